@@ -1,0 +1,86 @@
+// Package pane is the contract between the root model and the parts of the screen.
+//
+// Panes are plain structs that only the event loop touches. They do no I/O there: [Async] runs
+// it elsewhere and brings the result back.
+package pane
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"battlelab/tui/keys"
+	"battlelab/tui/widget/text"
+)
+
+// Pane is a rectangle of the screen that can hold the focus.
+type Pane interface {
+	// Bindings lists the actions on offer now, most specific first. It runs for every frame.
+	Bindings() []keys.Binding
+	// Update takes keys that no binding took, pastes, and mouse events in the pane's own coordinates.
+	Update(msg tea.Msg) tea.Cmd
+	// View draws at most height lines of at most width cells. Its cost follows what is visible.
+	View(width, height int) Frame
+}
+
+// Dialog is a pane that floats above the rest and takes all input. The host draws its border,
+// its title and its key hints, and shrinks it to the lines that View returns.
+type Dialog interface {
+	Pane
+	Title() string
+	// Size is the most room that the dialog would use, inside its border.
+	Size() (width, height int)
+}
+
+// Host is what a pane may ask of the workbench. Calls take effect at once, so the next key
+// already finds the dialog that the last one opened.
+type Host interface {
+	Open(Dialog)
+	Close(Dialog)
+	// Notify and Fail put one line in the footer until the next key.
+	Notify(text string)
+	Fail(err error)
+	// Copy puts text on the clipboard.
+	Copy(text string) tea.Cmd
+}
+
+// Frame is a drawn pane. No style runs past the end of its line.
+type Frame struct {
+	Lines []string
+	// Cursor is where the terminal's cursor goes while the pane has the focus, or nil.
+	Cursor *tea.Position
+}
+
+// Add appends lines.
+func (f *Frame) Add(lines ...string) { f.Lines = append(f.Lines, lines...) }
+
+// Stack appends another frame with a lead of the given width before each line, and takes over its cursor.
+// The first lead is for the first line; the others are blank.
+func (f *Frame) Stack(below Frame, lead string, leadWidth int) {
+	if below.Cursor != nil {
+		f.Cursor = &tea.Position{X: below.Cursor.X + leadWidth, Y: below.Cursor.Y + len(f.Lines)}
+	}
+	for _, line := range below.Lines {
+		f.Add(lead + line)
+		lead = text.Spaces(leadWidth)
+	}
+}
+
+// Then is a message that the event loop handles by calling it.
+type Then func() tea.Cmd
+
+// Async runs work off the event loop, then done on it.
+func Async[T any](work func() (T, error), done func(T, error) tea.Cmd) tea.Cmd {
+	return func() tea.Msg {
+		result, err := work()
+		return Then(func() tea.Cmd { return done(result, err) })
+	}
+}
+
+// Dispatch gives a message to a pane: a key goes to its binding if it has one, and all else to Update.
+func Dispatch(host Host, to Pane, msg tea.Msg) tea.Cmd {
+	if pressed, ok := msg.(tea.KeyPressMsg); ok {
+		if binding, ok := keys.Find(to.Bindings(), pressed); ok {
+			return binding.Run(host.Notify)
+		}
+	}
+	return to.Update(msg)
+}
