@@ -1,0 +1,60 @@
+// Package redact makes text from outside safe to draw, store and pass on.
+//
+// [Clean] takes control sequences out of text, and [Reveal] shows them instead. A [Redactor] masks
+// the secrets it knows, and its [Stream] does both for text that arrives in chunks.
+//
+// A secret is recognised as it is, in hex, and in base64 at any alignment. Each of those may also be
+// JSON-escaped, URL-encoded, split by escape sequences or wrapped across lines, and any run of white
+// space stands for any other. The lines and long tokens of a multi-line secret are masked on their own too.
+package redact
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// Placeholder stands where a secret was.
+const Placeholder = "[secret]"
+
+// A Redactor masks known values. It is safe for concurrent use.
+type Redactor struct {
+	index atomic.Pointer[index] // nil while no value is known
+
+	mu    sync.Mutex
+	known map[string]bool
+}
+
+// New returns a Redactor that knows no value yet.
+func New() *Redactor { return &Redactor{known: map[string]bool{}} }
+
+// Add makes values known, to open streams too. A value of fewer than 8 characters is not a secret
+// and is ignored: masking it would riddle ordinary text, and give it away by where the masks fall.
+func (r *Redactor) Add(values ...string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var patterns []pattern
+	for _, value := range values {
+		if !r.known[value] {
+			r.known[value] = true
+			patterns = appendSecret(patterns, value)
+		}
+	}
+	if len(patterns) > 0 {
+		r.index.Store(r.index.Load().with(patterns))
+	}
+}
+
+// Mask replaces each known value in s with [Placeholder] and changes nothing else.
+// Values that overlap become one placeholder.
+func (r *Redactor) Mask(s string) string {
+	var m masker
+	return m.mask(r.index.Load(), s, true)
+}
+
+// Text cleans s, as [Clean] does, and masks it.
+func (r *Redactor) Text(s string) string {
+	return r.Stream().feed(s, true).Text
+}
+
+// Stream starts a text that arrives in chunks.
+func (r *Redactor) Stream() *Stream { return &Stream{redactor: r} }

@@ -1,0 +1,146 @@
+// Package config reads battlelab.toml, the user's optional settings.
+//
+// Every mistake in the file, an unknown key included, is a [*Mistake] that gives its line and key.
+// What only another package can judge, such as whether a harness or an action exists, that package
+// reports in the same form through [Settings.Mistake].
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"battlelab/store"
+)
+
+const (
+	maxFileSize        = 1 << 20
+	defaultArchiveDays = 14
+)
+
+// Settings is the content of battlelab.toml.
+type Settings struct {
+	ArchiveDays      int
+	ProjectRoots     []string
+	FolderExclusions []string
+	Harness          map[string]Harness
+	Loadout          map[string]Loadout
+	Keys             map[string][]string // by action id; an empty list unbinds the action
+	AI               AI
+
+	source source
+}
+
+// A Harness adds an agent program, or overrides the fields it sets in a built-in one.
+type Harness struct {
+	Name     string   // as displayed
+	ACP      []string // a program and its arguments
+	Terminal []string // likewise
+	Env      map[string]string
+}
+
+// A Loadout is a named way to launch a harness.
+type Loadout struct {
+	Harness string
+	Model   string
+	Effort  string
+	Mode    string
+	Kits    []string
+}
+
+// AI says which model answers battlelab's own questions: a harness, or an OpenAI-compatible endpoint.
+type AI struct {
+	Harness      string
+	BaseURL      string
+	Model        string
+	CheapModel   string
+	APIKeyEnv    string // the name of an environment variable
+	APIKeySecret string // the name of a stored secret
+}
+
+// Load reads the settings at path. A missing file gives the defaults, and so does an error, along with it.
+func Load(path string) (Settings, error) {
+	defaults := Settings{ArchiveDays: defaultArchiveDays, source: source{path: path}}
+	text, err := store.ReadText(path, maxFileSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return defaults, nil
+	}
+	if err != nil {
+		return defaults, fmt.Errorf("reading the settings: %w", err)
+	}
+	settings := defaults
+	settings.source.lines = locate(text).lines
+	if err := decode(text, settings.source, settings.read); err != nil {
+		return defaults, err
+	}
+	return settings, nil
+}
+
+// Mistake reports err at a dotted key such as "loadout.careful.harness", with that key's line in the file.
+func (s Settings) Mistake(key string, err error) error { return s.source.mistake(key, err) }
+
+func (s *Settings) read(v value) {
+	v.fields(fields{
+		"archive_days":      count(&s.ArchiveDays),
+		"project_roots":     list(&s.ProjectRoots),
+		"folder_exclusions": list(&s.FolderExclusions),
+		"harness":           named(&s.Harness, (*Harness).read),
+		"loadout":           named(&s.Loadout, (*Loadout).read),
+		"keys":              func(v value) { v.each(s.readKeys) },
+		"ai":                s.AI.read,
+	})
+}
+
+// readKeys reads one action's keys. TOML takes an unquoted composer.send for a table, so it descends into those.
+func (s *Settings) readKeys(action string, v value) {
+	if v.isTable() {
+		v.each(func(name string, v value) { s.readKeys(action+"."+name, v) })
+		return
+	}
+	if _, ok := s.Keys[action]; ok {
+		v.fail("this action is given keys twice; keep one")
+	}
+	if s.Keys == nil {
+		s.Keys = map[string][]string{}
+	}
+	s.Keys[action] = v.oneOrMore()
+}
+
+func (h *Harness) read(v value) {
+	v.fields(fields{
+		"name":     text(&h.Name),
+		"acp":      command(&h.ACP),
+		"terminal": command(&h.Terminal),
+		"env":      environment(&h.Env),
+	})
+}
+
+func (l *Loadout) read(v value) {
+	sound := v.fields(fields{
+		"harness": text(&l.Harness),
+		"model":   text(&l.Model),
+		"effort":  text(&l.Effort),
+		"mode":    text(&l.Mode),
+		"kits":    list(&l.Kits),
+	})
+	if sound && l.Harness == "" {
+		v.fail(`a loadout needs a harness; add a line such as harness = "claude"`)
+	}
+}
+
+func (a *AI) read(v value) {
+	v.fields(fields{
+		"harness":        text(&a.Harness),
+		"base_url":       text(&a.BaseURL),
+		"model":          text(&a.Model),
+		"cheap_model":    text(&a.CheapModel),
+		"api_key_env":    text(&a.APIKeyEnv),
+		"api_key_secret": text(&a.APIKeySecret),
+	})
+	if a.Harness != "" && a.BaseURL != "" {
+		v.fail("set either harness or base_url, not both")
+	}
+	if a.APIKeyEnv != "" && a.APIKeySecret != "" {
+		v.fail("set either api_key_env or api_key_secret, not both")
+	}
+}
