@@ -50,6 +50,16 @@ func (e *Editor) Visible() []string {
 	return append(parts, e.text[from:])
 }
 
+// AfterFold is the offset at which the last chip before the cursor ends, or 0.
+func (e *Editor) AfterFold() int {
+	for _, f := range slices.Backward(e.folds) {
+		if f.to <= e.cursor {
+			return f.to
+		}
+	}
+	return 0
+}
+
 // foldFrom returns the fold that holds an offset, or else the next one.
 func (d *document) foldFrom(offset int) (fold, bool) {
 	for _, f := range d.folds {

@@ -24,7 +24,7 @@ var commands = []struct {
 	{keys.Declare("editor.line_end", "Move to the end of the line", "end", "ctrl+e"), move((*Editor).lineEnd)},
 	{keys.Declare("editor.start", "Move to the start of the text", "ctrl+home", "alt+<"), move((*Editor).textStart)},
 	{keys.Declare("editor.end", "Move to the end of the text", "ctrl+end", "alt+>"), move((*Editor).textEnd)},
-	{keys.Declare("editor.backspace", "Delete the character before the cursor", "backspace", "ctrl+h", "shift+backspace"), erase((*Editor).previous)},
+	{Backspace, erase((*Editor).previous)},
 	{keys.Declare("editor.delete", "Delete the character at the cursor", "delete", "ctrl+d"), erase((*Editor).next)},
 	{keys.Declare("editor.cut_to_space", "Cut back to a space", "ctrl+w"), kill((*Editor).tokenStart)},
 	{keys.Declare("editor.cut_word_left", "Cut the word before the cursor", "alt+backspace", "ctrl+backspace"), kill((*Editor).wordStart)},
@@ -37,8 +37,12 @@ var commands = []struct {
 	{keys.Declare("editor.redo", "Redo", "alt+/", "alt+_", "ctrl+shift+z"), (*Editor).redo},
 }
 
-// Undo is exported so that an owner can name its key. Terminals report that one chord in all these ways.
-var Undo = keys.Declare("editor.undo", "Undo", "ctrl+_", "ctrl+/", "ctrl+-", "ctrl+shift+-")
+// The actions that an owner may want to name or extend.
+var (
+	// Terminals report the one chord for undo in all these ways.
+	Undo      = keys.Declare("editor.undo", "Undo", "ctrl+_", "ctrl+/", "ctrl+-", "ctrl+shift+-")
+	Backspace = keys.Declare("editor.backspace", "Delete the character before the cursor", "backspace", "ctrl+h", "shift+backspace")
+)
 
 // Bindings is empty: editing keys are matched in [Editor.Update], after all of the owner's.
 func (e *Editor) Bindings() []keys.Binding { return nil }
