@@ -1,0 +1,133 @@
+// Package acp is a client for protocol 1 of the Agent Client Protocol. A [Client] is one
+// subprocess with one conversation: wire messages come in, and [transcript.Event] values go out,
+// in the order in which the harness sent them.
+package acp
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"battlelab/acp/process"
+	"battlelab/store/transcript"
+)
+
+// drainWait bounds the wait for the end of a stream after the exit, since a stray grandchild may hold it open.
+const drainWait = 2 * time.Second
+
+// Config is what a client needs.
+type Config struct {
+	Command process.Command
+	// Dialect translates a harness's quirks. It may be nil.
+	Dialect Dialect
+	// Handle is called for each event, from one goroutine. child names the subagent
+	// that the event belongs to, or is "" for the conversation itself.
+	Handle func(child string, event transcript.Event)
+	// Stderr gets the harness's standard error, and Stray the lines of its output that were no use.
+	Stderr, Stray io.Writer
+}
+
+// Client is a connection to a running harness.
+type Client struct {
+	config  Config
+	process *process.Process
+	wire    transport
+	ended   chan struct{}
+	exit    *Exit
+	// early holds what arrives before the conversation has an id. Only the pump touches it.
+	early []addressed
+
+	mu           sync.Mutex
+	conversation string
+	settings     settings
+	asked        map[int]pending
+}
+
+type addressed struct {
+	session string
+	event   transcript.Event
+}
+
+// Start runs a harness. Call [Client.Initialize] next, and [Client.Stop] in the end.
+func Start(config Config) (*Client, error) {
+	p, err := process.Start(config.Command)
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{config: config, process: p, ended: make(chan struct{}), asked: map[int]pending{}}
+	c.wire = transport{out: p.Stdin, waiting: map[int]func(json.RawMessage, error){}}
+	go c.pump()
+	return c, nil
+}
+
+// Wait blocks until the harness has gone and its last event has been handled, and says why it went.
+func (c *Client) Wait() error {
+	<-c.ended
+	return c.exit
+}
+
+// Stop ends the harness and all that it started, and waits for that.
+func (c *Client) Stop() {
+	c.process.Stop()
+	<-c.ended
+}
+
+func (c *Client) pump() {
+	var stderr sync.WaitGroup
+	stderr.Go(func() { _, _ = io.Copy(c.config.Stderr, c.process.Stderr) })
+	go func() {
+		<-c.process.Exited()
+		c.process.Stop()
+		select {
+		case <-c.ended:
+		case <-time.After(drainWait):
+		}
+		c.process.Stdout.Close()
+		c.process.Stderr.Close()
+	}()
+
+	err := c.read()
+	c.process.Stop()
+	stderr.Wait()
+	c.exit = &Exit{Cause: "it ended with " + c.process.Outcome()}
+	if err != nil {
+		c.exit.Cause = err.Error()
+	}
+	c.wire.close(c.exit)
+	close(c.ended)
+}
+
+// read confines a panic to this one session. Left alone, it would end them all with the terminal still raw.
+func (c *Client) read() (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("battlelab failed on its output: %v", cause)
+		}
+	}()
+	return readLines(c.process.Stdout, c.receive)
+}
+
+// emit passes on an event that came for a session id.
+func (c *Client) emit(session string, event transcript.Event) {
+	conversation := c.Conversation()
+	if conversation == "" {
+		c.early = append(c.early, addressed{session, event})
+		return
+	}
+	if session == conversation {
+		session = ""
+	}
+	if mode, ok := event.(transcript.ModeChanged); ok && session == "" {
+		event = c.change(func(s *settings) { s.choose(transcript.Mode, string(mode)) })
+	}
+	c.config.Handle(session, event)
+}
+
+// Conversation is the harness's id for the conversation, once it has one.
+func (c *Client) Conversation() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.conversation
+}

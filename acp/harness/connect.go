@@ -1,0 +1,149 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"battlelab/acp"
+	"battlelab/acp/process"
+	"battlelab/redact"
+	"battlelab/store/transcript"
+)
+
+// Launch is what starting a harness takes.
+type Launch struct {
+	Dir string
+	// Env is the environment to inherit.
+	Env []string
+	// Version is battlelab's own.
+	Version  string
+	Redactor *redact.Redactor
+	// LogFile gets what the harness prints beside the protocol. It may be "".
+	LogFile string
+	// Ask makes a harness whose settings decide that ask before it acts.
+	Ask    bool
+	Handle func(child string, event transcript.Event)
+}
+
+// Conn is a running harness that has passed its checks.
+type Conn struct {
+	*acp.Client
+	Agent acp.Agent
+
+	harness Harness
+	command process.Command
+	log     *log
+}
+
+// Connect checks the ACP route and starts it. A route that is not ready gives a [*NotReady].
+func (h Harness) Connect(ctx context.Context, launch Launch) (*Conn, error) {
+	env := h.environment(launch.Env, launch.Ask)
+	program, interpreter, err := h.locate(env)
+	if err != nil {
+		return nil, err
+	}
+	if err := h.checkNode(ctx, interpreter, env); err != nil {
+		return nil, err
+	}
+	c := &Conn{harness: h, log: &log{path: launch.LogFile}}
+	c.command = process.Command{Args: append([]string{program}, h.ACP[1:]...), Env: append(env, "PWD="+launch.Dir), Dir: launch.Dir}
+	c.Client, err = acp.Start(acp.Config{
+		Command: c.command, Dialect: h.dialect, Handle: launch.Handle,
+		Stderr: c.log.source(launch.Redactor), Stray: c.log.source(launch.Redactor),
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s could not be started: %w", h.Name, err)
+	}
+	c.Agent, err = c.Initialize(ctx, launch.Version)
+	if older(c.Agent.Version, h.minVersion) {
+		err = &NotReady{
+			Reason: fmt.Sprintf("%s is version %s, and battlelab needs %s or later", h.ACP[0], c.Agent.Version, h.minVersion),
+			Advice: "Update it:", Command: h.Install + "@latest",
+		}
+	}
+	if err != nil {
+		return nil, c.Abandon(err)
+	}
+	return c, nil
+}
+
+// Stop ends the harness and all that it started.
+func (c *Conn) Stop() {
+	c.Client.Stop()
+	c.log.close()
+}
+
+// Abandon stops a harness that failed to start, and explains the failure.
+func (c *Conn) Abandon(err error) error {
+	c.Stop()
+	if _, explained := errors.AsType[*NotReady](err); explained {
+		return err
+	}
+	return c.Explain("did not start", err)
+}
+
+// Explain turns a failure into a message for the user: the way to sign in, or else what happened with the harness's last words.
+func (c *Conn) Explain(what string, err error) error {
+	h := c.harness
+	if errors.Is(err, acp.ErrSignIn) {
+		problem := &NotReady{Reason: h.Name + " is not signed in", Advice: "Sign in:", Command: h.SignIn}
+		if refusal, ok := errors.AsType[*acp.Refusal](err); ok {
+			problem.Reason += " (" + refusal.Message + ")"
+		}
+		if h.SignIn == "" {
+			problem.Advice = "Sign in with its own program, then try again."
+		}
+		return problem
+	}
+	err = fmt.Errorf("%s %s: %w", h.Name, what, err)
+	if _, answered := errors.AsType[*acp.Refusal](err); answered || c.log.last() == "" {
+		return err
+	}
+	return fmt.Errorf("%w\n\nIts last output:\n%s", err, c.log.last())
+}
+
+// AsksInEveryMode reports whether the user's settings make the harness ask whatever its mode. It may take a second.
+func (c *Conn) AsksInEveryMode(ctx context.Context) bool {
+	return c.harness.asks != nil && c.harness.asks(ctx, c.command)
+}
+
+// Report is what a check of a ready harness found.
+type Report struct {
+	Version string
+	// Mode is the name of the mode that a session would start in for this user, or "" if that cannot be known.
+	Mode    string
+	Unasked bool
+}
+
+// Check starts the harness, sees whether it is ready, and stops it again.
+func (h Harness) Check(ctx context.Context, launch Launch) (Report, error) {
+	announced := make(chan transcript.Options, 1)
+	launch.Handle = func(_ string, event transcript.Event) {
+		if options, ok := event.(transcript.Options); ok && len(announced) == 0 {
+			announced <- options
+		}
+	}
+	c, err := h.Connect(ctx, launch)
+	if err != nil {
+		return Report{}, err
+	}
+	var options transcript.Options
+	if c.Agent.Previews {
+		options, err = c.Preview(ctx)
+	} else if h.opensToCheck {
+		if err = c.New(ctx); err == nil {
+			options = <-announced
+		}
+	}
+	if err != nil {
+		return Report{}, c.Abandon(err)
+	}
+	defer c.Stop()
+	mode, _ := options.Find(transcript.Mode)
+	return Report{
+		Version: launch.Redactor.Text(c.Agent.Version),
+		Mode:    launch.Redactor.Text(mode.Current().Name),
+		Unasked: (h.Unasked(mode.Value) || h.AsksBySetting()) && !c.AsksInEveryMode(ctx),
+	}, nil
+}

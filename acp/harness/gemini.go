@@ -1,0 +1,47 @@
+package harness
+
+import (
+	"strings"
+
+	"battlelab/acp"
+	"battlelab/store/transcript"
+)
+
+var gemini = Harness{
+	ID: "gemini", Name: "Gemini CLI", Mark: "GM",
+	ACP: []string{"gemini", "--acp"}, Terminal: []string{"gemini"},
+	Install: "npm install -g @google/gemini-cli",
+	SignIn:  "gemini",
+	Tested:  "0.72.0", minVersion: "0.72.0", minNode: 20,
+	Asking:       []string{"default", "plan"},
+	opensToCheck: true,
+	nesting:      []string{"GEMINI_CLI"},
+	dialect:      geminiDialect,
+}
+
+func geminiDialect(_ acp.Update, event transcript.Event, emit func(transcript.Event)) {
+	switch e := event.(type) {
+	case transcript.Chunk:
+		// A change of mode is announced as if the agent had said it.
+		if mode, ok := strings.CutPrefix(e.Text, "[MODE_UPDATE] "); ok && !strings.ContainsAny(mode, " \n") {
+			event = transcript.ModeChanged(mode)
+		}
+	case transcript.ToolUpdate:
+		if e.Kind == "execute" {
+			e.Command = e.Title // it sends no rawInput
+			if e.Output != nil {
+				e.Output = new(trimLineEnds(*e.Output)) // padded to 80 columns
+			}
+		}
+		event = e
+	}
+	emit(event)
+}
+
+func trimLineEnds(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " ")
+	}
+	return strings.Join(lines, "\n")
+}

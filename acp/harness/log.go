@@ -1,0 +1,78 @@
+package harness
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"battlelab/redact"
+)
+
+const (
+	maxLogSize = 4 << 20
+	tailSize   = 2000
+	tailLines  = 12
+)
+
+// log keeps what a harness prints beside the protocol, redacted. A log is a convenience, so failing to write it fails nothing.
+type log struct {
+	path string
+
+	mu      sync.Mutex
+	file    *os.File
+	written int
+	tail    string
+}
+
+// source is one stream into the log. Each has its own redaction, so one cannot split a secret in another.
+type source struct {
+	log    *log
+	stream *redact.Stream
+}
+
+func (l *log) source(redactor *redact.Redactor) io.Writer { return source{l, redactor.Stream()} }
+
+func (s source) Write(p []byte) (int, error) {
+	piece := s.stream.Write(string(p))
+	if piece.Restart {
+		piece.Text = "\n" + piece.Text
+	}
+	s.log.add(piece.Text)
+	return len(p), nil
+}
+
+func (l *log) add(text string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.tail = end(l.tail+end(text, tailSize), tailSize)
+	if l.path == "" || text == "" || l.written > maxLogSize {
+		return
+	}
+	if l.written == 0 {
+		_ = os.MkdirAll(filepath.Dir(l.path), 0o700)
+		l.file, _ = os.OpenFile(l.path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	}
+	fmt.Fprint(l.file, text[:min(len(text), maxLogSize-l.written)])
+	if l.written += len(text); l.written > maxLogSize {
+		fmt.Fprintf(l.file, "\n[this log stops at %d MB]\n", maxLogSize>>20)
+	}
+}
+
+func end(text string, size int) string { return text[max(len(text)-size, 0):] }
+
+// last is the end of the log.
+func (l *log) last() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(l.tail, "")), "\n")
+	return strings.Join(lines[max(len(lines)-tailLines, 0):], "\n")
+}
+
+func (l *log) close() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.file.Close()
+}

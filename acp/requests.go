@@ -1,0 +1,116 @@
+package acp
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"sync/atomic"
+
+	sdk "github.com/coder/acp-go-sdk"
+
+	"battlelab/store/transcript"
+)
+
+// lastRequest numbers requests across all clients, so that a late answer can never meet a newer request.
+var lastRequest atomic.Int64
+
+// pending is a request of the agent's that is not answered yet.
+type pending struct {
+	wireID json.RawMessage
+	form   bool
+}
+
+// serve takes a request from the agent. Each one gets an answer, if only an error.
+func (c *Client) serve(message *incoming, line []byte) {
+	request := transcript.Request{ID: int(lastRequest.Add(1))}
+	var err error
+	switch message.Method {
+	case sdk.ClientMethodSessionRequestPermission:
+		request.Call, request.Answers, err = c.permission(line)
+	case sdk.ClientMethodElicitationCreate:
+		request.Form, err = form(line)
+	default:
+		c.wire.send(outgoing{ID: message.ID, Error: sdk.NewMethodNotFound(message.Method)})
+		return
+	}
+	if err != nil {
+		c.wire.send(outgoing{ID: message.ID, Error: sdk.NewInvalidParams(err.Error())})
+		c.stray(line)
+		return
+	}
+	c.mu.Lock()
+	c.asked[request.ID] = pending{wireID: message.ID, form: request.Form != nil}
+	opening := c.conversation == ""
+	c.mu.Unlock()
+	if opening { // held back like an update, it would keep the conversation from ever opening
+		c.config.Handle("", request)
+		return
+	}
+	c.emit(message.Params.SessionID, request)
+}
+
+func (c *Client) permission(line []byte) (call transcript.ToolUpdate, answers []transcript.Answer, err error) {
+	params, err := paramsOf[sdk.RequestPermissionRequest](line)
+	if err != nil {
+		return call, nil, err
+	}
+	for _, option := range params.Options {
+		answers = append(answers, transcript.Answer{ID: string(option.OptionId), Name: option.Name, Kind: transcript.AnswerKind(option.Kind)})
+	}
+	if len(answers) == 0 {
+		return call, nil, errors.New("the request has no options")
+	}
+	call = toolUpdate(params.ToolCall)
+	c.interpret(Update{Kind: "tool_call_update", RawInput: set(params.ToolCall.RawInput)}, call, func(event transcript.Event) {
+		if meant, ok := event.(transcript.ToolUpdate); ok {
+			call = meant
+		}
+	})
+	return call, answers, nil
+}
+
+// withdraw follows the agent's $/cancel_request.
+func (c *Client) withdraw(wireID json.RawMessage) {
+	id := 0
+	c.mu.Lock()
+	for ours, open := range c.asked {
+		if bytes.Equal(open.wireID, wireID) {
+			id = ours
+		}
+	}
+	c.mu.Unlock()
+	if id != 0 {
+		c.Dismiss(id)
+		c.config.Handle("", transcript.Withdrawn(id))
+	}
+}
+
+// reply answers a request, unless it has its answer already.
+func (c *Client) reply(id int, answer func(open pending) outgoing) {
+	c.mu.Lock()
+	open, ok := c.asked[id]
+	delete(c.asked, id)
+	c.mu.Unlock()
+	if ok {
+		message := answer(open)
+		message.ID = open.wireID
+		c.wire.send(message)
+	}
+}
+
+// Choose answers a permission request with one of the agent's options.
+func (c *Client) Choose(id int, answer transcript.Answer) {
+	c.reply(id, func(pending) outgoing {
+		return outgoing{Result: sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeSelected(sdk.PermissionOptionId(answer.ID))}}
+	})
+}
+
+// Dismiss answers a request of either sort as cancelled.
+func (c *Client) Dismiss(id int) {
+	c.reply(id, func(open pending) outgoing {
+		if open.form {
+			return outgoing{Result: sdk.CreateElicitationCancel{Action: "cancel"}}
+		}
+		return outgoing{Result: sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeCancelled()}}
+	})
+}

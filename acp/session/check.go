@@ -1,0 +1,48 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"battlelab/acp/harness"
+)
+
+// Check sees whether a harness is ready, and how it would start for this user. It takes a second or
+// two. It runs in a folder of ours, so that no project's hooks or servers start for a mere look.
+func (m *Manager) Check(ctx context.Context, h harness.Harness) (harness.Report, error) {
+	if err := h.Installed(m.Env); err != nil {
+		return harness.Report{}, err
+	}
+	dir := filepath.Join(m.Paths.State, "check")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return harness.Report{}, err
+	}
+	ctx, done := m.patiently(ctx)
+	defer done()
+	report, err := h.Check(ctx, m.launch(dir))
+	return report, m.scrub(err)
+}
+
+func (m *Manager) launch(dir string) harness.Launch {
+	return harness.Launch{Dir: dir, Env: m.Env, Version: m.Version, Redactor: m.Redactor}
+}
+
+func (m *Manager) patiently(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, m.Patience, fmt.Errorf("it gave no answer in %v", m.Patience))
+}
+
+// scrub makes an error that may quote a harness safe to show, and keeps a [*harness.NotReady] what it is.
+func (m *Manager) scrub(err error) error {
+	if err == nil {
+		return nil
+	}
+	if problem, ok := errors.AsType[*harness.NotReady](err); ok {
+		safe := *problem
+		safe.Reason = m.Redactor.Text(safe.Reason)
+		return &safe
+	}
+	return errors.New(m.Redactor.Text(err.Error()))
+}

@@ -1,0 +1,80 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"battlelab/store/transcript"
+)
+
+// Outcome is what came of a message.
+type Outcome struct {
+	// Reply is all that the agent said.
+	Reply  string
+	Reason transcript.StopReason
+}
+
+// Exchange sends a message and waits until the session has halted. Each request of the agent's
+// goes to answer, once. A failed turn gives its cause as the error, beside what there is of a reply.
+func (s *Session) Exchange(ctx context.Context, message Message, answer func(transcript.Request)) (Outcome, error) {
+	before := s.Status().LastTurn
+	if err := s.Send(message); err != nil {
+		return Outcome{}, err
+	}
+	answered := map[int]bool{}
+	for {
+		status, changed := s.watch()
+		for _, request := range status.Requests {
+			if !answered[request.ID] {
+				answered[request.ID] = true
+				answer(request)
+			}
+		}
+		if ended := status.LastTurn != before; ended && status.State == Idle || !status.State.Live() {
+			return s.outcome(ended, status.Problem)
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return Outcome{Reason: transcript.StopCancelled}, context.Cause(ctx)
+		}
+	}
+}
+
+// watch returns the status, and a channel that is closed when it has changed.
+func (s *Session) watch() (Status, <-chan struct{}) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.watched == nil {
+		s.watched = make(chan struct{})
+	}
+	return s.status(), s.watched
+}
+
+// outcome reads the conversation back to the last message sent.
+func (s *Session) outcome(turnEnded bool, problem error) (Outcome, error) {
+	if !turnEnded {
+		return Outcome{Reason: transcript.StopError}, cmp.Or(problem, errStopped)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var said []string
+	var cause string
+	for seq := s.root.Len() - 1; s.root.At(seq).Kind != transcript.KindUser; seq-- {
+		switch entry := s.root.At(seq); {
+		case entry.Kind == transcript.KindAgent && strings.TrimSpace(entry.Text) != "":
+			said = append(said, strings.Trim(entry.Text, "\n"))
+		case entry.Kind == transcript.KindTurnEnd:
+			cause = entry.Text
+		}
+	}
+	slices.Reverse(said)
+	outcome := Outcome{Reply: strings.Join(said, "\n\n"), Reason: s.lastTurn.Reason}
+	if outcome.Reason == transcript.StopError {
+		return outcome, cmp.Or(problem, errors.New(cause))
+	}
+	return outcome, nil
+}

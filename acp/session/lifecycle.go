@@ -1,0 +1,150 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"battlelab/store/registry"
+	"battlelab/store/transcript"
+)
+
+var errStopped = errors.New("you stopped it")
+
+// Start puts a process behind the session, unless it has one. A conversation that the harness has seen
+// is reopened with the model, effort and mode that it last had, apart from what choices name.
+func (s *Session) Start(choices Choices) {
+	s.edit(func() {
+		if s.link == nil && choices != (Choices{}) {
+			s.choices = choices
+		}
+		s.start()
+	})
+}
+
+func (s *Session) start() {
+	if s.link != nil {
+		return
+	}
+	l := &link{since: time.Now(), heard: time.Now(), children: map[string]*child{}}
+	l.ctx, l.stop = context.WithCancelCause(context.Background())
+	s.link, s.problem = l, nil
+	s.running.Go(func() { s.run(l) })
+}
+
+// Stop ends the session's processes, whatever they are doing. The session stays, detached.
+func (s *Session) Stop() {
+	s.edit(func() {
+		if s.link != nil {
+			s.pauseQueue()
+			s.link.stop(errStopped)
+		}
+	})
+}
+
+// run is the life of one process.
+func (s *Session) run(l *link) {
+	defer l.stop(nil)
+	hold, err := s.manager.registry.Hold(s.id)
+	if err == nil {
+		if err = s.open(l); err == nil {
+			s.serve(l)
+		}
+		_ = s.save() // a failure shows in the status
+		hold.Close()
+	}
+	s.edit(func() {
+		if err != nil {
+			s.problem = s.manager.scrub(err)
+		}
+		s.link = nil
+		if s.problem != nil {
+			s.pauseQueue()
+		} else if s.due() >= 0 { // sent while the process was being stopped
+			s.start()
+		}
+	})
+}
+
+// serve waits for the harness to go, and closes what it left open.
+func (s *Session) serve(l *link) {
+	defer context.AfterFunc(l.ctx, l.conn.Stop)()
+	exit := l.conn.Wait()
+	l.conn.Stop()
+	s.edit(func() {
+		l.ready, l.requests = false, nil
+		l.stopSettling()
+		s.root.abandon()
+		if errors.Is(context.Cause(l.ctx), errStopped) {
+			s.endTurn(transcript.TurnEnd{Reason: transcript.StopCancelled}, "")
+			return
+		}
+		s.problem = s.manager.scrub(l.conn.Explain("stopped", exit))
+		s.endTurn(transcript.TurnEnd{Reason: transcript.StopError}, "The harness stopped: "+exit.Error())
+	})
+}
+
+// open connects and opens the conversation. If it fails, no process is left.
+func (s *Session) open(l *link) error {
+	// Another process may have gone on with the conversation since we read it.
+	if err := s.reload(); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	record, choices := s.record, s.choices
+	s.mu.Unlock()
+	h, err := s.manager.Catalog.Find(record.Harness)
+	if err != nil {
+		return err
+	}
+	if _, err := Directory(record.Dir); err != nil {
+		return err
+	}
+	launch := s.manager.launch(record.Dir)
+	launch.LogFile = filepath.Join(s.manager.Paths.State, "logs", s.id+".log")
+	launch.Ask = h.AsksBySetting() && (record.MadeToAsk || choices.Ask && choices.Mode == "")
+	launch.Handle = func(child string, event transcript.Event) { s.edit(func() { s.handle(l, child, event) }) }
+
+	ctx, done := s.manager.patiently(l.ctx)
+	defer done()
+	conn, err := h.Connect(ctx, launch)
+	if err != nil {
+		return err
+	}
+	s.edit(func() { l.conn, l.replaying = conn, record.Prompted })
+	if err := s.openConversation(l, record); err != nil {
+		return conn.Abandon(err)
+	}
+	if err := s.applyChoices(l, h, choices, record.Details); err != nil {
+		return conn.Abandon(err)
+	}
+	s.edit(func() {
+		s.record.Conversation, s.record.MadeToAsk = conn.Conversation(), launch.Ask
+		s.choices, l.ready = Choices{}, true
+		s.rememberOptions(l)
+	})
+	s.running.Go(func() {
+		if !launch.Ask && conn.AsksInEveryMode(l.ctx) {
+			s.edit(func() { l.asksAnyway = true })
+		}
+	})
+	return nil
+}
+
+func (s *Session) openConversation(l *link, record registry.Session) error {
+	ctx, done := s.manager.patiently(l.ctx)
+	defer done()
+	if !record.Prompted {
+		return l.conn.New(ctx)
+	}
+	if !l.conn.Agent.Loads {
+		return errors.New("it cannot reopen a conversation; the transcript is kept, and a new session starts afresh")
+	}
+	err := l.conn.Load(ctx, record.Conversation, func() { s.edit(func() { l.replaying = false }) })
+	if err != nil {
+		return fmt.Errorf("the conversation could not be reopened, though its transcript is kept: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,160 @@
+// Package session runs the live sessions: their lifecycle, their transcripts and the one way to send to them.
+//
+// Nothing here knows about the screen. A [Session]'s methods return at once unless they take a
+// context, and what comes of them arrives through a [Subscription].
+package session
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"battlelab/acp/harness"
+	"battlelab/redact"
+	"battlelab/store"
+	"battlelab/store/config"
+	"battlelab/store/registry"
+)
+
+// Config is what sessions need from the program around them.
+type Config struct {
+	Paths    store.Paths
+	Settings config.Settings
+	Catalog  harness.Catalog
+	Redactor *redact.Redactor
+	// Env is the environment that harnesses inherit.
+	Env     []string
+	Version string
+	// Patience is how long a harness may take over each step of starting. The default is a minute.
+	Patience time.Duration
+	// Settle is how long an agent that works with no turn open must be quiet to count as halted. The default is two seconds.
+	Settle time.Duration
+}
+
+// Manager holds the sessions that this process has launched or opened.
+type Manager struct {
+	Config
+	registry *registry.Registry
+
+	mu            sync.Mutex
+	sessions      map[string]*Session
+	subscriptions []*Subscription
+}
+
+// NewManager returns a manager with no sessions. It does no I/O.
+func NewManager(config Config) *Manager {
+	config.Patience = cmp.Or(config.Patience, time.Minute)
+	config.Settle = cmp.Or(config.Settle, 2*time.Second)
+	return &Manager{Config: config, registry: registry.Open(config.Paths.State), sessions: map[string]*Session{}}
+}
+
+// Spec says what to launch. Empty choices are left to the harness.
+type Spec struct {
+	Dir, Harness string
+	Choices
+	// Loadout is the name that the rest came from, if any.
+	Loadout string
+}
+
+// Choices are values for a session's options.
+type Choices struct {
+	Model, Effort, Mode string
+	// Ask, when Mode is empty, puts the harness in a mode that asks before acting.
+	Ask bool
+}
+
+// Loadout returns the spec for a loadout. A harness's name also serves, with that harness's defaults.
+func (m *Manager) Loadout(name string) (Spec, error) {
+	if l, ok := m.Settings.Loadout[name]; ok {
+		return Spec{Harness: l.Harness, Loadout: name, Choices: Choices{Model: l.Model, Effort: l.Effort, Mode: l.Mode}}, nil
+	}
+	if _, err := m.Catalog.Find(name); err != nil {
+		return Spec{}, fmt.Errorf("no loadout or harness is named %q; [loadout.%s] in battlelab.toml adds it", name, name)
+	}
+	return Spec{Harness: name}, nil
+}
+
+// Launch starts a new session, looking only at its directory before it returns.
+// Nothing is stored until the harness has passed its checks and has been sent a message.
+func (m *Manager) Launch(spec Spec) (*Session, error) {
+	if _, err := m.Catalog.Find(spec.Harness); err != nil {
+		return nil, err
+	}
+	dir, err := Directory(spec.Dir)
+	if err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	s := m.adopt(m.newSession(registry.Session{
+		ID:        strings.ToLower(rand.Text()[:12]),
+		Workspace: registry.Workspace{Dir: dir, Harness: spec.Harness, Project: projectOf(dir)},
+		Created:   now, Active: now,
+		Details: registry.Details{Loadout: spec.Loadout},
+	}))
+	s.Start(spec.Choices)
+	return s, nil
+}
+
+// Stored lists the sessions in the registry as detached, the last active first.
+func (m *Manager) Stored() ([]Status, error) {
+	if _, err := os.Stat(m.Paths.State); errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	}
+	records, err := m.registry.Sessions()
+	statuses := make([]Status, len(records))
+	for i, record := range records {
+		statuses[i] = m.describe(record)
+		statuses[i].Title = m.Redactor.Text(record.Title)
+	}
+	return statuses, err
+}
+
+// Open returns a session by its id or a unique prefix of it, with its transcript read but no process started.
+func (m *Manager) Open(id string) (*Session, error) {
+	m.mu.Lock()
+	s := m.sessions[id]
+	m.mu.Unlock()
+	if s != nil {
+		return s, nil
+	}
+	s = m.newSession(registry.Session{ID: id})
+	if err := s.reload(); err != nil {
+		return nil, err
+	}
+	return m.adopt(s), nil
+}
+
+// adopt returns the one Session for an id, which is s unless another came first.
+func (m *Manager) adopt(s *Session) *Session {
+	m.mu.Lock()
+	if first := m.sessions[s.id]; first != nil {
+		s = first
+	}
+	m.sessions[s.id] = s
+	m.mu.Unlock()
+	m.publish(s)
+	return s
+}
+
+// Close ends every session's processes, and stores what is not stored yet.
+func (m *Manager) Close() error {
+	m.mu.Lock()
+	sessions := slices.Collect(maps.Values(m.sessions))
+	m.mu.Unlock()
+	for _, s := range sessions {
+		s.Stop()
+	}
+	var failures []error
+	for _, s := range sessions {
+		s.running.Wait()
+		failures = append(failures, s.save())
+	}
+	return errors.Join(append(failures, m.registry.Close())...)
+}

@@ -1,0 +1,144 @@
+package session
+
+import (
+	"sync"
+	"time"
+
+	"battlelab/store/registry"
+	"battlelab/store/transcript"
+)
+
+// saveEvery bounds what a crash can lose of a stream.
+const saveEvery = 400 * time.Millisecond
+
+// saver knows what the registry has of a session. Its lock is taken before the session's.
+type saver struct {
+	sync.Mutex
+	record   registry.Session
+	revision transcript.Revision
+	texts    []storedText
+	// scheduled is guarded by the session's lock.
+	scheduled bool
+}
+
+type storedText struct{ length, rewrites int }
+
+func (sv *saver) stored(entries []transcript.Entry) {
+	for _, entry := range entries {
+		if entry.Seq == len(sv.texts) {
+			sv.texts = append(sv.texts, storedText{})
+		}
+		sv.texts[entry.Seq] = storedText{len(entry.Text), entry.Rewrites}
+	}
+}
+
+func (s *Session) saveSoon() {
+	if s.saver.scheduled || s.link == nil || !s.link.ready {
+		return
+	}
+	s.saver.scheduled = true
+	time.AfterFunc(saveEvery, func() { _ = s.save() }) // a failure shows in the status
+}
+
+// save writes what the registry lacks. After a failure, the next save writes that too.
+func (s *Session) save() error {
+	sv := &s.saver
+	sv.Lock()
+	defer sv.Unlock()
+	s.mu.Lock()
+	sv.scheduled = false
+	record := s.record
+	entries, revision := s.root.Since(sv.revision)
+	// Without a process we do not hold the session, and may write only what we failed to write while we did.
+	ours := s.link != nil && s.link.conn != nil || s.unsaved != nil
+	used := record.Prompted || s.lastTurn != nil || sv.record.ID != ""
+	s.mu.Unlock()
+	if !ours || !used || len(entries) == 0 && record == sv.record {
+		return nil
+	}
+
+	changes := make([]registry.Change, len(entries))
+	for i, entry := range entries {
+		changes[i].Entry = entry
+		if entry.Seq < len(sv.texts) && sv.texts[entry.Seq].rewrites == entry.Rewrites {
+			changes[i].Stored = sv.texts[entry.Seq].length
+		}
+	}
+	err := s.manager.registry.Save(record, changes)
+	if err == nil {
+		sv.record, sv.revision = record, revision
+		sv.stored(entries)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if (err == nil) != (s.unsaved == nil) {
+		s.unsaved = err
+		s.manager.publish(s)
+	}
+	return err
+}
+
+// reload reads the session from the registry, if it is there and has changed.
+func (s *Session) reload() error {
+	sv := &s.saver
+	sv.Lock()
+	defer sv.Unlock()
+	s.mu.Lock()
+	unstored := s.record.Dir != "" && sv.record.ID == "" || s.unsaved != nil
+	s.mu.Unlock()
+	if unstored {
+		return nil
+	}
+	record, err := s.manager.registry.Find(s.id)
+	if err != nil || record.Active.UnixMilli() == sv.record.Active.UnixMilli() {
+		return err
+	}
+	entries, err := s.manager.registry.Transcript(record.ID)
+	if err != nil {
+		return err
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.record.Dir == "" {
+		s.id = record.ID
+	}
+	for i, entry := range entries {
+		s.root.restore(entry)
+		entries[i].Rewrites = s.root.At(i).Rewrites
+		if s.root.At(i).Text != entry.Text {
+			entries[i].Rewrites-- // masked anew, so what is stored is no prefix of it
+		}
+	}
+	sv.stored(entries)
+	record.Title = s.root.text(record.Title)
+	s.record, sv.record = record, record
+	_, sv.revision = s.root.Since(sv.revision)
+	s.manager.publish(s)
+	return nil
+}
+
+// restore puts a stored entry in its place, masking secrets that became known after it was stored.
+func (r *recorder) restore(entry transcript.Entry) {
+	text := r.redactor.Mask(entry.Text)
+	if entry.Tool != nil {
+		stored := *entry.Tool
+		r.merge(entry.Tool, stored)
+	}
+	for i := range entry.Steps {
+		entry.Steps[i].Text = r.redactor.Mask(entry.Steps[i].Text)
+	}
+	if entry.Steps != nil {
+		r.plan = entry.Steps
+	}
+	if entry.Seq == r.Len() {
+		entry.Text = text
+		r.Add(entry)
+		return
+	}
+	r.Rewrite(entry.Seq, text)
+	r.Edit(entry.Seq, func(e *transcript.Entry) {
+		entry.Text, entry.Rewrites = e.Text, e.Rewrites
+		*e = entry
+	})
+}

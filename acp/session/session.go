@@ -1,0 +1,73 @@
+package session
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"battlelab/acp/harness"
+	"battlelab/store/registry"
+	"battlelab/store/transcript"
+)
+
+// Session is one conversation, with or without a process behind it.
+type Session struct {
+	manager *Manager
+	id      string
+	running sync.WaitGroup
+	saver   saver
+
+	mu       sync.Mutex
+	record   registry.Session
+	root     *recorder
+	link     *link
+	turn     *turn
+	lastTurn *transcript.TurnEnd
+	queue    []Queued
+	queued   int
+	// choices are those of a start that has not succeeded yet.
+	choices          Choices
+	problem, unsaved error
+	// watched is closed at the next change, if anybody waits for one.
+	watched chan struct{}
+}
+
+// link is one run of a harness's process.
+type link struct {
+	ctx  context.Context
+	stop context.CancelCauseFunc
+	conn *harness.Conn
+	// ready is set once the conversation is open and its options are in place.
+	ready, replaying bool
+	since, heard     time.Time
+
+	options    transcript.Options
+	changes    []change
+	asksAnyway bool
+	commands   transcript.Commands
+	requests   []transcript.Request
+	children   map[string]*child
+	// settling runs while the agent works with no turn open, which has no end that it would announce.
+	settling *time.Timer
+}
+
+func (m *Manager) newSession(record registry.Session) *Session {
+	return &Session{manager: m, id: record.ID, record: record, root: m.newRecorder()}
+}
+
+// ID identifies the session in the registry and in commands.
+func (s *Session) ID() string { return s.id }
+
+// edit changes the session, then starts whatever has become due and tells the subscribers.
+func (s *Session) edit(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+	s.advance()
+	s.saveSoon()
+	if s.watched != nil {
+		close(s.watched)
+		s.watched = nil
+	}
+	s.manager.publish(s)
+}

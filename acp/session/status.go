@@ -1,0 +1,114 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"battlelab/acp/harness"
+	"battlelab/store/registry"
+	"battlelab/store/transcript"
+)
+
+// State is what a session is doing.
+type State int
+
+// The states. A session is live in all but Detached and Failed.
+const (
+	Detached State = iota
+	Starting
+	Idle
+	Working
+	NeedsYou
+	Failed
+)
+
+func (s State) String() string {
+	return [...]string{"detached", "starting", "idle", "working", "needs you", "failed"}[s]
+}
+
+// Live reports whether a process is behind the session.
+func (s State) Live() bool { return s != Detached && s != Failed }
+
+// Status is a session at one moment. All its text is safe to show.
+type Status struct {
+	registry.Session
+	Harness *harness.Harness
+	State   State
+	// Problem is why the session is Failed.
+	Problem error
+	// Unsaved is why the transcript is not reaching the registry.
+	Unsaved error
+
+	Options  transcript.Options
+	Commands transcript.Commands
+	// Unasked is set while the session's mode lets it act without asking.
+	Unasked bool
+	Plan    []transcript.Step
+
+	Requests []transcript.Request
+	Queue    []Queued
+	// Steers is set while a message can join the running turn.
+	Steers bool
+
+	// Since is when the start or the turn began, and Heard when the harness last said anything.
+	Since, Heard time.Time
+	// Cancelled is when the running turn was asked to stop, or zero.
+	Cancelled time.Time
+	// LastTurn is how the last turn that this process watched ended.
+	LastTurn *transcript.TurnEnd
+}
+
+// Name is the title, or what stands in for one.
+func (s Status) Name() string { return cmp.Or(s.Title, "New session") }
+
+// describe is the status of a session that has no process.
+func (m *Manager) describe(record registry.Session) Status {
+	i := slices.IndexFunc(m.Catalog, func(h harness.Harness) bool { return h.ID == record.Harness })
+	if i >= 0 {
+		return Status{Session: record, Harness: &m.Catalog[i]}
+	}
+	stranger, _ := m.Catalog.Find(record.Harness)
+	return Status{Session: record, Harness: &stranger}
+}
+
+// Status returns the session's present state.
+func (s *Session) Status() Status {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.status()
+}
+
+func (s *Session) status() Status {
+	status := s.manager.describe(s.record)
+	status.State, status.Problem, status.Unsaved = s.state(), s.problem, s.unsaved
+	status.Plan, status.LastTurn = s.root.plan, s.lastTurn
+	status.Queue = slices.Clone(s.queue)
+	status.Unasked = status.Harness.Unasked(s.record.Mode) && !s.record.MadeToAsk
+	if l := s.link; l != nil {
+		status.Options, status.Commands, status.Requests = l.options, l.commands, slices.Clone(l.requests)
+		status.Unasked = status.Unasked && !l.asksAnyway
+		status.Since, status.Heard = l.since, l.heard
+	}
+	if t := s.turn; t != nil {
+		status.Cancelled = t.cancelled
+		status.Steers = s.link.conn.Agent.Steers && t.cancelled.IsZero()
+	}
+	return status
+}
+
+func (s *Session) state() State {
+	switch l := s.link; {
+	case l == nil && s.problem != nil:
+		return Failed
+	case l == nil:
+		return Detached
+	case len(l.requests) > 0:
+		return NeedsYou
+	case !l.ready:
+		return Starting
+	case s.turn != nil || l.settling != nil || l.childrenWorking():
+		return Working
+	}
+	return Idle
+}

@@ -1,0 +1,88 @@
+package session
+
+import (
+	"context"
+	"slices"
+
+	"battlelab/store/transcript"
+)
+
+// Update is a session's present state, and the entries that changed since the subscriber's last update for it.
+type Update struct {
+	Session *Session
+	Status  Status
+	Entries []transcript.Entry
+}
+
+// Subscription follows every session of a manager. It holds no queue, only a note of what has
+// changed, so a subscriber that looks less often gets larger updates and misses nothing.
+type Subscription struct {
+	manager *Manager
+	wake    chan struct{}
+	changed []*Session // guarded by the manager
+	seen    map[*Session]transcript.Revision
+}
+
+// Subscribe starts following the sessions, beginning with all that there is of those already open.
+func (m *Manager) Subscribe() *Subscription {
+	sub := &Subscription{manager: m, wake: make(chan struct{}, 1), seen: map[*Session]transcript.Revision{}}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.subscriptions = append(m.subscriptions, sub)
+	for _, s := range m.sessions {
+		sub.note(s)
+	}
+	return sub
+}
+
+// Close ends the subscription.
+func (sub *Subscription) Close() {
+	m := sub.manager
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.subscriptions = slices.DeleteFunc(m.subscriptions, func(other *Subscription) bool { return other == sub })
+}
+
+// Next waits until something has changed. Call it from one goroutine at a time.
+func (sub *Subscription) Next(ctx context.Context) ([]Update, error) {
+	select {
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	case <-sub.wake:
+	}
+	sub.manager.mu.Lock()
+	changed := sub.changed
+	sub.changed = nil
+	sub.manager.mu.Unlock()
+
+	updates := make([]Update, len(changed))
+	for i, s := range changed {
+		s.mu.Lock()
+		updates[i] = Update{Session: s, Status: s.status()}
+		updates[i].Entries, sub.seen[s] = s.root.Since(sub.seen[s])
+		s.mu.Unlock()
+	}
+	return updates, nil
+}
+
+func (sub *Subscription) note(s *Session) {
+	if slices.Contains(sub.changed, s) {
+		return
+	}
+	sub.changed = append(sub.changed, s)
+	select {
+	case sub.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (m *Manager) publish(s *Session) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.sessions[s.id] != s {
+		return
+	}
+	for _, sub := range m.subscriptions {
+		sub.note(s)
+	}
+}

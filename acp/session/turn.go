@@ -1,0 +1,147 @@
+package session
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"battlelab/acp"
+	"battlelab/store/transcript"
+)
+
+// turn is a prompt that has not been answered yet.
+type turn struct {
+	prompt                    Queued
+	started, cancelled        time.Time
+	first, delivered, failing bool
+	// paused is set once the user has paused the queue during this turn. What they sent after that should go.
+	paused bool
+}
+
+func (s *Session) beginTurn(l *link, q Queued) *turn {
+	now := time.Now()
+	s.turn = &turn{prompt: q, started: now, first: !s.record.Prompted}
+	s.record.Prompted = true
+	l.since, l.heard, s.record.Active = now, now, now
+	l.stopSettling()
+	s.root.said(q.Message)
+	if s.record.Title == "" {
+		s.record.Title = q.Shown
+	}
+	return s.turn
+}
+
+// firstLine is enough of a text to recognise it by.
+func firstLine(text string) string {
+	const most = 120
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if len(line) > most {
+		line = strings.ToValidUTF8(line[:most], "") + "…"
+	}
+	return strings.Join(strings.Fields(line), " ")
+}
+
+// Cancel asks the agent to stop what it is doing, and pauses the queue. A start is called off.
+// A harness that takes no notice leaves the session Working; [Session.Stop] ends that.
+func (s *Session) Cancel() {
+	s.edit(func() {
+		l, t := s.link, s.turn
+		if l == nil {
+			return
+		}
+		s.interrupt()
+		if !l.ready {
+			l.stop(errStopped)
+			return
+		}
+		if t == nil || t.delivered {
+			l.conn.Cancel()
+		}
+		if t != nil && t.cancelled.IsZero() {
+			t.cancelled = time.Now()
+		}
+		for _, request := range l.requests {
+			l.conn.Dismiss(request.ID)
+			s.root.cancelTool(request.Call.ID)
+		}
+		l.requests = nil
+		if s.root.cancelTools(s.status().Harness.CommandsRunOn) {
+			s.root.notice(transcript.Warning, "A command is still running: this harness does not stop it with the turn. Stopping the session ends it.")
+		}
+	})
+}
+
+// interrupt pauses the queue on the user's account.
+func (s *Session) interrupt() {
+	s.pauseQueue()
+	if s.turn != nil {
+		s.turn.paused = true
+	}
+}
+
+func (s *Session) turnEnded(l *link, ended transcript.TurnEnded) {
+	if s.turn == nil || errors.Is(ended.Err, acp.ErrEnded) {
+		return // the exit ends the turn, and knows more
+	}
+	end, cause := transcript.TurnEnd{Reason: transcript.StopReason(s.root.text(string(ended.Reason))), Tokens: ended.Tokens}, ""
+	switch {
+	case errors.Is(ended.Err, acp.ErrSignIn):
+		cause = l.conn.Explain("failed", ended.Err).Error()
+		s.putFirst(s.turn.prompt) // kept, to be sent again after signing in
+		s.turn.delivered = false
+	case ended.Err != nil:
+		cause = ended.Err.Error()
+	case s.turn.failing:
+		end.Reason, cause = transcript.StopError, "The model failed. The harness's report is above."
+	case end.Reason == "":
+		end.Reason = transcript.StopDone
+	}
+	s.endTurn(end, cause)
+}
+
+func (s *Session) endTurn(end transcript.TurnEnd, cause string) {
+	t := s.turn
+	if t == nil {
+		return
+	}
+	if t.first && !t.delivered {
+		s.record.Prompted = false
+	}
+	end.Took = time.Since(t.started)
+	s.root.add(transcript.Entry{Kind: transcript.KindTurnEnd, End: &end, Text: s.root.text(cause)})
+	s.root.plans = nil
+	s.turn, s.lastTurn, s.record.Active = nil, &end, time.Now()
+	if end.Reason == transcript.StopError || end.Reason != transcript.StopDone && !t.paused {
+		s.pauseQueue()
+	}
+}
+
+// stir notes work outside a turn. It counts as going on until the agent has been quiet for a while.
+func (s *Session) stir(l *link) {
+	if s.turn != nil || !l.ready {
+		return
+	}
+	s.record.Active = time.Now()
+	if l.settling != nil {
+		l.settling.Reset(s.manager.Settle)
+		return
+	}
+	l.since = time.Now()
+	var timer *time.Timer
+	timer = time.AfterFunc(s.manager.Settle, func() {
+		s.edit(func() {
+			if l.settling == timer {
+				l.stopSettling()
+				s.root.closeMessage()
+			}
+		})
+	})
+	l.settling = timer
+}
+
+func (l *link) stopSettling() {
+	if l.settling != nil {
+		l.settling.Stop()
+		l.settling = nil
+	}
+}

@@ -1,0 +1,111 @@
+package registry
+
+import (
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"battlelab/store/transcript"
+)
+
+// Workspace is a directory and the harness chosen for it.
+type Workspace struct {
+	Dir, Harness string
+	// Project is the directory that the rail groups it under.
+	Project string
+}
+
+// Session is the record of one conversation.
+type Session struct {
+	ID string
+	Workspace
+	// Conversation is the harness's own id for it.
+	Conversation    string
+	Title           string
+	Created, Active time.Time
+	Details
+}
+
+// Details is the part of a session's record that is never searched or sorted by.
+type Details struct {
+	Loadout string `json:"loadout,omitempty"`
+	// Model, Effort and Mode are the values last in force.
+	Model  string `json:"model,omitempty"`
+	Effort string `json:"effort,omitempty"`
+	Mode   string `json:"mode,omitempty"`
+	// MadeToAsk is set where a launch, and not the mode, made the harness ask before acting.
+	MadeToAsk bool `json:"made_to_ask,omitempty"`
+	// Prompted is set once the harness has taken a message. Until then, most have nothing to reopen.
+	Prompted bool             `json:"prompted,omitempty"`
+	Usage    transcript.Usage `json:"usage,omitzero"`
+}
+
+const selectSessions = `SELECT s.id, w.dir, w.harness, w.project, s.conversation, s.title, s.created, s.active, s.details
+	FROM sessions s JOIN workspaces w ON w.id = s.workspace `
+
+func scanSession(rows *sql.Rows) (s Session, err error) {
+	var created, active int64
+	var details []byte
+	if err := rows.Scan(&s.ID, &s.Dir, &s.Harness, &s.Project, &s.Conversation, &s.Title, &created, &active, &details); err != nil {
+		return s, err
+	}
+	s.Created, s.Active = time.UnixMilli(created), time.UnixMilli(active)
+	return s, json.Unmarshal(details, &s.Details)
+}
+
+// Sessions lists every session, the last active first.
+func (r *Registry) Sessions() (all []Session, err error) {
+	err = r.use(func(db *sql.DB) error {
+		rows, err := db.Query(selectSessions + "ORDER BY s.active DESC")
+		all, err = collect(rows, err, scanSession)
+		return err
+	})
+	return all, err
+}
+
+// Find returns the session whose id is, or alone begins with, prefix.
+func (r *Registry) Find(prefix string) (Session, error) {
+	var found []Session
+	err := r.use(func(db *sql.DB) error {
+		rows, err := db.Query(selectSessions+"WHERE s.id >= ?1 AND s.id < ?1 || '~' LIMIT 2", prefix)
+		found, err = collect(rows, err, scanSession)
+		return err
+	})
+	switch {
+	case err != nil:
+		return Session{}, err
+	case len(found) == 0 || prefix == "":
+		return Session{}, fmt.Errorf("no session's id begins with %q", prefix)
+	case len(found) > 1:
+		return Session{}, fmt.Errorf("several sessions' ids begin with %q; give more of the id", prefix)
+	}
+	return found[0], nil
+}
+
+// Save writes a session's record, and its workspace if that is new, together with changes to its transcript.
+func (r *Registry) Save(s Session, changes []Change) error {
+	details, err := json.Marshal(s.Details)
+	if err != nil {
+		return err
+	}
+	return r.use(func(db *sql.DB) error {
+		return transact(db, func(tx *sql.Tx) error {
+			_, err := tx.Exec("INSERT OR IGNORE INTO workspaces (dir, harness, project) VALUES (?, ?, ?)", s.Dir, s.Harness, s.Project)
+			if err != nil {
+				return err
+			}
+			var key int64
+			err = tx.QueryRow(`INSERT INTO sessions (id, workspace, conversation, title, created, active, details)
+				VALUES (?, (SELECT id FROM workspaces WHERE dir = ? AND harness = ?), ?, ?, ?, ?, ?)
+				ON CONFLICT (id) DO UPDATE SET conversation = excluded.conversation, title = excluded.title,
+					active = excluded.active, details = excluded.details
+				RETURNING key`,
+				s.ID, s.Dir, s.Harness, s.Conversation, s.Title, s.Created.UnixMilli(), s.Active.UnixMilli(), string(details)).Scan(&key)
+			if err != nil {
+				return err
+			}
+			return saveEntries(tx, key, changes)
+		})
+	})
+}
