@@ -20,11 +20,14 @@ const (
 )
 
 // await runs work that will change a message, and holds back its sending until done has run.
-func await[T any](c *Composer, m *message, work func() (T, error), done func(T, error) tea.Cmd) tea.Cmd {
+func await[T any](c *Composer, m *message, work func() (T, error), done func(*message, T, error) tea.Cmd) tea.Cmd {
 	m.pending++
 	return pane.Async(work, func(result T, err error) tea.Cmd {
+		for m.heir != nil {
+			m = m.heir
+		}
 		m.pending--
-		return tea.Batch(done(result, err), c.flush())
+		return tea.Batch(done(m, result, err), c.flush())
 	})
 }
 
@@ -38,7 +41,6 @@ func (c *Composer) fail(m *message, err error) {
 }
 
 func (c *Composer) pasteClipboard() tea.Cmd {
-	m := c.message
 	read := func() (Draft, error) {
 		content, err := clipboard.Read()
 		if err != nil || content.PNG == nil {
@@ -47,7 +49,7 @@ func (c *Composer) pasteClipboard() tea.Cmd {
 		image, err := c.options.AttachData("clipboard.png", content.PNG)
 		return Draft{Images: []transcript.Image{image}}, err
 	}
-	return await(c, m, read, func(pasted Draft, err error) tea.Cmd {
+	return await(c, c.message, read, func(m *message, pasted Draft, err error) tea.Cmd {
 		if err != nil {
 			c.fail(m, err)
 			return nil
@@ -78,7 +80,7 @@ func (c *Composer) paste(m *message, pasted string) tea.Cmd {
 
 // attachDropped turns the pasted text, which was inserted at an offset, into the images that it names.
 func (c *Composer) attachDropped(m *message, paths []string, pasted string, at int) tea.Cmd {
-	return await(c, m, c.attachFiles(paths), func(images []transcript.Image, err error) tea.Cmd {
+	return await(c, m, c.attachFiles(paths), func(m *message, images []transcript.Image, err error) tea.Cmd {
 		// An earlier drop may have gone from before this one since, or the user may have deleted it.
 		at = strings.LastIndex(m.Text()[:min(at+len(pasted), len(m.Text()))], pasted)
 		switch {
@@ -103,7 +105,7 @@ func (c *Composer) mentionedImages(m *message) []string {
 }
 
 func (c *Composer) attachMentioned(m *message, paths []string) tea.Cmd {
-	return await(c, m, c.attachFiles(paths), func(images []transcript.Image, err error) tea.Cmd {
+	return await(c, m, c.attachFiles(paths), func(m *message, images []transcript.Image, err error) tea.Cmd {
 		if err != nil {
 			c.refuse(m, paths, images, err)
 		} else {

@@ -86,8 +86,7 @@ func (c *Composer) Clear() { c.message.clear() }
 // Bindings implements [pane.Pane].
 func (c *Composer) Bindings() []keys.Binding {
 	m := c.message
-	bindings := append(c.popupBindings(),
-		send.Do(c.enter),
+	bindings := append(c.withPopup(send.Do(c.enter)),
 		newline.Call(func() { c.report(m.Insert("\n")) }),
 		external.Do(func() tea.Cmd { return editor.External(c.host, m.Editor) }),
 		paste.Do(c.pasteClipboard),

@@ -16,6 +16,8 @@ type message struct {
 	pending int
 	// tried holds the paths that need no second attempt at attaching.
 	tried map[string]bool
+	// heir is the message that absorbed this one, and so takes the results of its pending work.
+	heir *message
 }
 
 func newMessage(text string) *message {
@@ -77,4 +79,6 @@ func (m *message) absorb(later *message) {
 		m.Reset(strings.TrimPrefix(m.Text()+"\n", "\n") + later.Text())
 	}
 	m.attach(later.images...)
+	m.pending += later.pending
+	later.heir = m
 }

@@ -44,7 +44,7 @@ func (c *Composer) popupOpen() bool { return len(c.popup.choices) > 0 && c.popup
 // complete opens or closes the popup for what was just typed.
 func (c *Composer) complete() tea.Cmd {
 	query := c.query()
-	if dismissed := c.popup.dismissed; dismissed != "" && strings.HasPrefix(query, dismissed) {
+	if dismissed := c.popup.dismissed; dismissed != "" && dismissed != query && strings.HasPrefix(query, dismissed) {
 		return nil
 	}
 	c.popup = popup{place: c.place(), query: query}
@@ -82,9 +82,10 @@ func (c *Composer) query() string {
 	return ""
 }
 
-func (c *Composer) popupBindings() []keys.Binding {
+// withPopup puts the popup's keys before or after the one that sends, whichever should get Enter.
+func (c *Composer) withPopup(sending keys.Binding) []keys.Binding {
 	if !c.popupOpen() {
-		return nil
+		return []keys.Binding{sending}
 	}
 	p := &c.popup
 	by := func(n int) func() {
@@ -95,10 +96,9 @@ func (c *Composer) popupBindings() []keys.Binding {
 		dismiss.Call(func() { *p = popup{dismissed: p.query} }),
 	}
 	if strings.TrimSpace(p.query) == strings.TrimSpace(p.choices[p.list.Selected()].insert) {
-		// There is nothing left to complete, so Enter sends.
-		return append([]keys.Binding{send.Do(c.enter).Hinted("")}, bindings...)
+		return append([]keys.Binding{sending}, bindings...)
 	}
-	return bindings
+	return append(bindings, sending.Hinted(""))
 }
 
 func (c *Composer) accept() {

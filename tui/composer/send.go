@@ -12,13 +12,17 @@ func (c *Composer) submit() tea.Cmd {
 	}
 	c.outbox = append(c.outbox, m)
 	c.message = newMessage("")
+	cmd := c.flush()
+	if c.message == m {
+		return cmd
+	}
 	// A recalled message takes the place of the unsent draft, which undo can still bring back.
 	if unsent := c.walk.visited[0]; unsent != nil && unsent != m {
 		unsent.clear()
 		c.message = unsent
 	}
 	c.walk = walk{}
-	return c.flush()
+	return cmd
 }
 
 // flush sends the outbox in order, up to the first message that has to wait.
@@ -54,6 +58,10 @@ func (c *Composer) giveBack(reason error) {
 	first := c.outbox[0]
 	for _, later := range append(c.outbox[1:], c.message) {
 		first.absorb(later)
+	}
+	if c.walk.back > 0 && c.walk.visited[c.walk.back] != first {
+		first.absorb(c.walk.visited[0])
+		c.walk = walk{}
 	}
 	c.message, c.outbox = first, nil
 }
