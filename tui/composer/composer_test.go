@@ -131,7 +131,7 @@ func TestTheWorkbenchKeepsItsKeys(t *testing.T) {
 	b := newBench(t)
 	b.Insert(Draft{Text: "text", Images: []transcript.Image{{Name: "a.png"}}})
 	b.paste(strings.Repeat("line\n", 20))
-	for _, name := range strings.Fields(`esc ctrl+c tab shift+tab pgup pgdown ctrl+o ctrl+r ctrl+t ctrl+p ctrl+q ctrl+\`) {
+	for name := range strings.FieldsSeq(`esc ctrl+c tab shift+tab pgup pgdown ctrl+o ctrl+r ctrl+t ctrl+p ctrl+q ctrl+\`) {
 		if binding, ok := keys.Find(b.Bindings(), panetest.Key(name)); ok {
 			t.Errorf("%s is taken by %s", name, binding.ID)
 		}

@@ -22,31 +22,35 @@ func External(host pane.Host, e *Editor) tea.Cmd {
 		return nil
 	}
 	original := e.text
-	done := func(saved string, err error) tea.Cmd {
-		// Most editors end a file with a line break, which the user did not type.
-		if !strings.HasSuffix(original, newline) {
-			saved = strings.TrimSuffix(lineFeeds(saved), newline)
-		}
-		if err == nil && saved != original {
-			err = e.Replace(0, len(e.text), saved)
-		}
-		if err != nil {
-			host.Fail(err)
-		}
-		return nil
-	}
 	return pane.Async(func() (string, error) { return writeTemporary(original) }, func(path string, err error) tea.Cmd {
 		if err != nil {
-			return done("", fmt.Errorf("cannot make a file for the editor: %w", err))
+			host.Fail(fmt.Errorf("cannot make a file for the editor: %w", err))
+			return nil
 		}
 		program := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
 		// As for git, the setting is shell text, so it may hold arguments and quotes.
 		command := exec.CommandContext(context.Background(), "/bin/sh", "-c", program+` "$1"`, "sh", path)
 		return tea.ExecProcess(command, func(failure error) tea.Msg {
 			saved, err := collect(path, program, failure)
-			return pane.Then(func() tea.Cmd { return done(saved, err) })
+			return pane.Then(func() tea.Cmd {
+				if err == nil && saved != original {
+					err = e.takeSaved(saved)
+				}
+				if err != nil {
+					host.Fail(err)
+				}
+				return nil
+			})
 		})
 	})
+}
+
+// takeSaved leaves out the line break with which most editors end a file, as the user did not type it.
+func (e *Editor) takeSaved(saved string) error {
+	if !strings.HasSuffix(e.text, newline) {
+		saved = strings.TrimSuffix(lineFeeds(saved), newline)
+	}
+	return e.Replace(0, len(e.text), saved)
 }
 
 func writeTemporary(text string) (path string, err error) {
