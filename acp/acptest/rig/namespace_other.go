@@ -1,0 +1,5 @@
+//go:build !(linux && harness)
+
+package rig
+
+func isolate() error { return nil }
