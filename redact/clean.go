@@ -10,8 +10,7 @@ import (
 // Tab and LF stay, CRLF becomes LF, and invalid UTF-8 becomes U+FFFD. Text after a lone CR replaces
 // the line before it, as in a progress bar. Text that is already clean is returned without a copy.
 func Clean(s string) string {
-	var noSecrets Redactor
-	return noSecrets.Text(s)
+	return new(Stream).feed(nil, s, true).Text
 }
 
 // Reveal makes visible what [Clean] would remove, for text such as a command awaiting approval,

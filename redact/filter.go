@@ -57,6 +57,8 @@ type step struct {
 	escapes bool // the bytes around it may stand for others
 }
 
+func (s step) ordinary() bool { return s.scale > 1 && !s.escapes }
+
 var steps = func() (steps [256]step) {
 	for i := range steps {
 		c := byte(i)

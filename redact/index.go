@@ -90,6 +90,9 @@ func (p *pattern) begins(r reader) bool {
 
 // narrow keeps the patterns whose key has c at depth. All agree on the bytes before that.
 func narrow(patterns []pattern, depth int, c byte) []pattern {
+	if patterns[0].key[depth] == c && patterns[len(patterns)-1].key[depth] == c {
+		return patterns
+	}
 	patterns = patterns[sort.Search(len(patterns), func(i int) bool { return patterns[i].key[depth] >= c }):]
 	return patterns[:sort.Search(len(patterns), func(i int) bool { return patterns[i].key[depth] > c })]
 }

@@ -1,41 +1,38 @@
 package redact
 
-import (
-	"bytes"
-	"strings"
-)
+import "strings"
 
-// A joiner concatenates strings, and copies nothing while it has only one.
+// A joiner concatenates strings, and allocates nothing while it has only one.
 type joiner struct {
-	first string
-	all   []byte
+	earlier []string
+	last    string
 }
 
 func (j *joiner) add(s string) {
-	switch {
-	case s == "":
-	case j.all != nil:
-		j.all = append(j.all, s...)
-	case j.first == "":
-		j.first = s
-	default:
-		j.all = append(append(make([]byte, 0, 2*len(j.first)+len(s)), j.first...), s...)
+	if s == "" {
+		return
 	}
+	if j.last != "" {
+		j.earlier = append(j.earlier, j.last)
+	}
+	j.last = s
 }
 
 // dropLine removes what follows the last LF, and reports whether there was an LF.
 func (j *joiner) dropLine() bool {
-	if j.all == nil {
-		j.first = j.first[:strings.LastIndexByte(j.first, '\n')+1]
-		return j.first != ""
+	for {
+		j.last = j.last[:strings.LastIndexByte(j.last, '\n')+1]
+		n := len(j.earlier) - 1
+		if j.last != "" || n < 0 {
+			return j.last != ""
+		}
+		j.earlier, j.last = j.earlier[:n], j.earlier[n]
 	}
-	j.all = j.all[:bytes.LastIndexByte(j.all, '\n')+1]
-	return len(j.all) > 0
 }
 
 func (j *joiner) String() string {
-	if j.all == nil {
-		return j.first
+	if len(j.earlier) == 0 {
+		return j.last
 	}
-	return string(j.all)
+	return strings.Join(append(j.earlier, j.last), "")
 }

@@ -11,7 +11,11 @@ import (
 const (
 	minSecret = 8  // characters
 	minToken  = 20 // bytes
-	maxKey    = 24 // bytes
+
+	// Patterns with the same key are compared one by one. The lines of a file are many and often
+	// start alike, so theirs are long; each secret has two dozen encoded ones, so those are short.
+	plainKey   = 256
+	encodedKey = 24
 
 	// maxTyped is the longest secret that is not a file. The thousands of lines of a file are
 	// not looked for in hex and base64 one by one, only together.
@@ -108,12 +112,12 @@ func isArmour(line string) bool {
 func endsToken(r rune) bool { return !strings.ContainsRune(base64Digits+"=_.-", r) }
 
 func appendPlain(patterns []pattern, value string) []pattern {
-	return append(patterns, pattern{body: value}.keyed())
+	return append(patterns, pattern{body: value}.keyed(plainKey))
 }
 
 func appendEncoded(patterns []pattern, value string) []pattern {
 	padded := append([]byte{0, 0}, value...)
-	patterns = append(patterns, pattern{body: hex.EncodeToString(padded[2:]), alphabet: eitherCase}.keyed())
+	patterns = append(patterns, pattern{body: hex.EncodeToString(padded[2:]), alphabet: eitherCase}.keyed(encodedKey))
 	for offset := range 3 {
 		patterns = appendBase64(patterns, padded[2-offset:], offset)
 	}
@@ -128,14 +132,14 @@ func appendBase64(patterns []pattern, data []byte, offset int) []pattern {
 	if bits := 8 * len(data) % 6; bits > 0 {
 		p.trail, p.trailMask = digitValue(digits[end]), 0xff<<(6-bits)
 	}
-	patterns = append(patterns, p.keyed())
+	patterns = append(patterns, p.keyed(encodedKey))
 	if offset == 0 {
 		return patterns
 	}
 	bits := 6 - 8*offset%6
 	for v := digitValue(digits[first-1]); v < 64; v += 1 << bits {
 		p.lead = base64Digits[v]
-		patterns = append(patterns, p.keyed())
+		patterns = append(patterns, p.keyed(encodedKey))
 	}
 	return patterns
 }
@@ -145,12 +149,12 @@ func digitValue(c byte) byte {
 	return byte(strings.IndexByte(base64Digits, eitherBase64.normal(c)))
 }
 
-func (p pattern) keyed() pattern {
-	key := make([]byte, 0, maxKey)
+func (p pattern) keyed(size int) pattern {
+	key := make([]byte, 0, plainKey)
 	if p.lead != 0 {
 		key = append(key, fold(p.lead))
 	}
-	for i := 0; i < len(p.body) && len(key) < maxKey; i++ {
+	for i := 0; i < len(p.body) && len(key) < size; i++ {
 		if gapOf(p.body[i]) == noGap {
 			key = append(key, fold(p.body[i]))
 		}

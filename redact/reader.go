@@ -69,6 +69,12 @@ func (r *reader) seek(pos int) { r.pos, r.pending = pos, 0 }
 
 // next returns the next byte that is not white space, and the gap before it.
 func (r *reader) next() (c byte, before gap, ok bool) {
+	if r.pos < len(r.text) && r.pending == 0 {
+		if c := r.text[r.pos]; steps[c].ordinary() {
+			r.pos++
+			return c, noGap, true
+		}
+	}
 	for limit := r.pos + maxGap; r.pos <= limit; {
 		if c, ok = r.decoded(); !ok || gapOf(c) == noGap {
 			return c, before, ok

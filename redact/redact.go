@@ -53,7 +53,7 @@ func (r *Redactor) Mask(s string) string {
 
 // Text cleans s, as [Clean] does, and masks it.
 func (r *Redactor) Text(s string) string {
-	return r.Stream().feed(s, true).Text
+	return new(Stream).feed(r.index.Load(), s, true).Text
 }
 
 // Stream starts a text that arrives in chunks.

@@ -18,17 +18,16 @@ type Stream struct {
 // Write returns all that is now safe to show. It holds back only what could be the start of a
 // secret, an escape sequence or a character. Once a secret is known that is often the last letter,
 // since base64 can begin with many.
-func (s *Stream) Write(chunk string) Piece { return s.feed(chunk, false) }
+func (s *Stream) Write(chunk string) Piece { return s.feed(s.redactor.index.Load(), chunk, false) }
 
 // Flush releases what is held. The stream stays usable: if the text released turns out to have been
 // the start of a secret, the rest of that secret is still masked.
-func (s *Stream) Flush() Piece { return s.feed("", true) }
+func (s *Stream) Flush() Piece { return s.feed(s.redactor.index.Load(), "", true) }
 
 // Held reports whether text is waiting for the next Write or Flush.
 func (s *Stream) Held() bool { return s.cleaner.unfinished != "" || s.masker.held() }
 
-func (s *Stream) feed(chunk string, last bool) Piece {
-	index := s.redactor.index.Load()
+func (s *Stream) feed(x *index, chunk string, last bool) Piece {
 	rest := s.cleaner.unfinished + chunk
 	s.cleaner.unfinished = ""
 	var out joiner
@@ -37,7 +36,7 @@ func (s *Stream) feed(chunk string, last bool) Piece {
 		var text string
 		text, rest = s.cleaner.clean(rest, last)
 		overwritten := rest != ""
-		out.add(s.masker.mask(index, text, last || overwritten))
+		out.add(s.masker.mask(x, text, last || overwritten))
 		if !overwritten {
 			return Piece{Restart: restart, Text: out.String()}
 		}
