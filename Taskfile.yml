@@ -24,7 +24,7 @@ tasks:
     cmds:
       - .ci/install-harnesses
       # One package at a time: each harness is several large processes.
-      - go test -tags harness -p 1 -timeout 45m {{.CLI_ARGS | default "./..."}}
+      - go test -tags harness -count=1 -p 1 -timeout 45m {{.CLI_ARGS | default "./..."}}
 
   lint:
     desc: Run go vet for both systems, then golangci-lint
