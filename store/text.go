@@ -19,16 +19,21 @@ func ReadText(path string, limit int64) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	return DecodeText(file, path, limit)
+}
+
+// DecodeText is [ReadText] for a stream, which errors call by name.
+func DecodeText(in io.Reader, name string, limit int64) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(in, limit+1))
 	if err != nil {
 		return "", err
 	}
 	if int64(len(data)) > limit {
-		return "", fmt.Errorf("%s is larger than the limit of %d bytes", path, limit)
+		return "", fmt.Errorf("%s is larger than the limit of %d bytes", name, limit)
 	}
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		return "", fmt.Errorf("%s is not text in a known encoding; save it as UTF-8", path)
+		return "", fmt.Errorf("%s is not text in a known encoding; save it as UTF-8", name)
 	}
 	return strings.ReplaceAll(text, "\r\n", "\n"), nil
 }

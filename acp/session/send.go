@@ -34,11 +34,29 @@ func FromTemplate(filled library.Message) Message {
 	return Message{Text: filled.Text, Images: filled.Images, Author: transcript.ByTemplate, Command: filled.Command}
 }
 
+// Literal is the text in a form that is taken for a command only if it is meant as one.
+func (m Message) Literal() string {
+	start := strings.TrimLeftFunc(m.Text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
+	if !m.Command && (strings.HasPrefix(start, "/") || strings.HasPrefix(start, "!")) {
+		// Harnesses trim a message before they look for a command, but they keep a zero-width space.
+		return "\u200b" + m.Text
+	}
+	return m.Text
+}
+
+// Check says why a message cannot be sent.
+func (m Message) Check() error {
+	if strings.TrimSpace(m.Text) == "" && len(m.Images) == 0 {
+		return errors.New("there is nothing to send")
+	}
+	return nil
+}
+
 // Send is the one way to give an agent a message. It starts a turn, after starting the session
 // if that is needed, or waits in the queue while a turn runs.
 func (s *Session) Send(message Message) error {
-	if strings.TrimSpace(message.Text) == "" && len(message.Images) == 0 {
-		return errors.New("there is nothing to send")
+	if err := message.Check(); err != nil {
+		return err
 	}
 	s.edit(func() {
 		s.queue = append(s.queue, s.enqueue(message))
@@ -79,12 +97,7 @@ func (s *Session) deliver(l *link, t *turn, message Message) {
 
 // promptFor turns a message into what the agent receives, and says which pictures were left out.
 func promptFor(message Message, agent acp.Agent) (prompt acp.Prompt, left []string) {
-	prompt.Text = message.Text
-	start := strings.TrimLeftFunc(prompt.Text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
-	if !message.Command && (strings.HasPrefix(start, "/") || strings.HasPrefix(start, "!")) {
-		// Harnesses trim a message before they look for a command, but they keep a zero-width space.
-		prompt.Text = "\u200b" + prompt.Text
-	}
+	prompt.Text = message.Literal()
 	for _, image := range message.Images {
 		if !agent.Images {
 			if !strings.Contains(prompt.Text, image.Path) {

@@ -30,6 +30,9 @@ func (s State) String() string {
 // Live reports whether a process is behind the session.
 func (s State) Live() bool { return s != Detached && s != Failed }
 
+// Busy reports whether the session is in the middle of something.
+func (s State) Busy() bool { return s.Live() && s != Idle }
+
 // Status is a session at one moment. All its text is safe to show.
 type Status struct {
 	registry.Session

@@ -72,6 +72,9 @@ type Usage struct {
 	Cost *Cost `json:"cost,omitempty"`
 }
 
+// Percent is how full the context is. It needs Size to be known.
+func (u Usage) Percent() int { return min(max((u.Used*100+u.Size/2)/u.Size, 0), 100) }
+
 // Cost is an amount of money.
 type Cost struct {
 	Amount   float64 `json:"amount"`

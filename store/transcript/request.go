@@ -1,5 +1,7 @@
 package transcript
 
+import "cmp"
+
 // Request is a question that the agent waits on: a permission, or a form.
 type Request struct {
 	// ID is ours. Unlike the wire's, it is never used twice.
@@ -73,3 +75,11 @@ type Field struct {
 
 // Filled is a form's values by field name, as typed. Only a list has more than one.
 type Filled map[string][]string
+
+// Subject is what a request is about, in the agent's words.
+func (r Request) Subject() string {
+	if r.Form != nil {
+		return r.Form.Message
+	}
+	return cmp.Or(r.Call.Command, r.Call.Title, "a tool call that the agent did not describe")
+}

@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 type Binding struct {
 	*Action
 	run      func() tea.Cmd
+	runWith  func(argument string) (tea.Cmd, error)
 	disabled func() string
 	hint     string
 }
@@ -21,6 +23,25 @@ func (a *Action) Do(run func() tea.Cmd) Binding { return Binding{Action: a, run:
 // Call binds the action to a handler that starts no command.
 func (a *Action) Call(run func()) Binding {
 	return a.Do(func() tea.Cmd { run(); return nil })
+}
+
+// With gives the handler for when the action is typed as a command with an argument.
+func (b Binding) With(run func(argument string) (tea.Cmd, error)) Binding {
+	b.runWith = run
+	return b
+}
+
+// Typed runs the binding as a command.
+func (b Binding) Typed(argument string) (tea.Cmd, error) {
+	switch reason := b.Disabled(); {
+	case reason != "":
+		return nil, errors.New(reason)
+	case argument == "":
+		return b.run(), nil
+	case b.runWith == nil:
+		return nil, fmt.Errorf("/%s takes nothing after it", b.Command)
+	}
+	return b.runWith(argument)
 }
 
 // Unless disables the binding whenever reason returns one. It runs for every frame, so it must be cheap.
@@ -62,4 +83,12 @@ func Find(bindings []Binding, pressed fmt.Stringer) (Binding, bool) {
 		return Binding{}, false
 	}
 	return bindings[i], true
+}
+
+// When returns reason if a condition holds, for use in [Binding.Unless].
+func When(condition bool, reason string) func() string {
+	if !condition {
+		return nil
+	}
+	return func() string { return reason }
 }

@@ -27,8 +27,10 @@ type Action struct {
 	// ID is "scope.name". Settings refer to it, so it does not change.
 	ID    string
 	Label string
-	hint  string
-	keys  key.Binding
+	// Command is the action's name after a / in the composer, or "".
+	Command string
+	hint    string
+	keys    key.Binding
 }
 
 var declared = map[string]*Action{}
@@ -46,6 +48,12 @@ func Declare(id, label string, keys ...string) *Action {
 // Hint puts the action in the footer, under a word or two.
 func (a *Action) Hint(words string) *Action {
 	a.hint = words
+	return a
+}
+
+// Slash makes the action a command in the composer.
+func (a *Action) Slash(command string) *Action {
+	a.Command = command
 	return a
 }
 
@@ -78,6 +86,16 @@ func Show(name string) string {
 		return Menu.Keys()[0] + " " + letter
 	}
 	return name
+}
+
+// MenuKey is the action's key in the prefix menu, or "".
+func (a *Action) MenuKey() string {
+	for _, name := range a.Keys() {
+		if letter, ok := strings.CutPrefix(name, Prefix); ok {
+			return letter
+		}
+	}
+	return ""
 }
 
 // InMenu is a key that was pressed after the prefix.

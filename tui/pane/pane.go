@@ -8,7 +8,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/tui/keys"
-	"battlelab/tui/widget/text"
 )
 
 // Pane is a rectangle of the screen that can hold the focus.
@@ -38,30 +37,10 @@ type Host interface {
 	// Notify and Fail put one line in the footer until the next key.
 	Notify(text string)
 	Fail(err error)
+	// Hold keeps input back until a brief [Async] command is done, so that keys typed ahead meet its result.
+	Hold(tea.Cmd) tea.Cmd
 	// Copy puts text on the clipboard.
 	Copy(text string) tea.Cmd
-}
-
-// Frame is a drawn pane. No style runs past the end of its line.
-type Frame struct {
-	Lines []string
-	// Cursor is where the terminal's cursor goes while the pane has the focus, or nil.
-	Cursor *tea.Position
-}
-
-// Add appends lines.
-func (f *Frame) Add(lines ...string) { f.Lines = append(f.Lines, lines...) }
-
-// Stack appends another frame with a lead of the given width before each line, and takes over its cursor.
-// The first lead is for the first line; the others are blank.
-func (f *Frame) Stack(below Frame, lead string, leadWidth int) {
-	if below.Cursor != nil {
-		f.Cursor = &tea.Position{X: below.Cursor.X + leadWidth, Y: below.Cursor.Y + len(f.Lines)}
-	}
-	for _, line := range below.Lines {
-		f.Add(lead + line)
-		lead = text.Spaces(leadWidth)
-	}
 }
 
 // Then is a message that the event loop handles by calling it.

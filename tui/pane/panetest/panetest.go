@@ -41,6 +41,9 @@ func (d *Driver) Notify(notice string) { d.Notice = notice }
 // Fail implements [pane.Host].
 func (d *Driver) Fail(err error) { d.Notice = err.Error() }
 
+// Hold implements [pane.Host].
+func (d *Driver) Hold(cmd tea.Cmd) tea.Cmd { return cmd }
+
 // Copy implements [pane.Host].
 func (d *Driver) Copy(copied string) tea.Cmd {
 	d.Copied = copied

@@ -27,6 +27,14 @@ func Width(line string) int { return ansi.StringWidth(line) }
 // Cut shortens a line to width, marking the cut.
 func Cut(line string, width int) string { return ansi.Truncate(line, max(width, 0), theme.Ellipsis) }
 
+// CutStart shortens a line from its start, for a path whose end says the most.
+func CutStart(line string, width int) string {
+	if over := Width(line) - width; over > 0 {
+		return ansi.TruncateLeft(line, over+1, theme.Ellipsis)
+	}
+	return line
+}
+
 // Fit cuts or pads a line to exactly width.
 func Fit(line string, width int) string {
 	cells := Width(line)
@@ -47,7 +55,18 @@ func Spread(left, right string, width int) string {
 
 // Wrap breaks plain text into lines of at most width, at spaces where it can, and styles each.
 func Wrap(plain string, width int, style theme.Style) []string {
-	lines := strings.Split(ansi.Wrap(strings.ReplaceAll(plain, "\t", "    "), max(width, 1), ""), "\n")
+	return styled(ansi.Wrap(untab(plain), max(width, 1), ""), style)
+}
+
+// Break is [Wrap] for text in which every space counts, such as a command.
+func Break(plain string, width int, style theme.Style) []string {
+	return styled(ansi.Hardwrap(untab(plain), max(width, 1), true), style)
+}
+
+func untab(plain string) string { return strings.ReplaceAll(plain, "\t", "    ") }
+
+func styled(wrapped string, style theme.Style) []string {
+	lines := strings.Split(wrapped, "\n")
 	for i, line := range lines {
 		lines[i] = style.Render(line)
 	}

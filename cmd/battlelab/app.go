@@ -1,0 +1,91 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"battlelab/acp/harness"
+	"battlelab/acp/session"
+	"battlelab/redact"
+	"battlelab/store"
+	"battlelab/store/config"
+	"battlelab/store/library"
+)
+
+// app is what every command starts from.
+type app struct {
+	env      []string
+	paths    store.Paths
+	library  *library.Library
+	redactor *redact.Redactor
+}
+
+func newApp(env []string) (*app, error) {
+	paths, err := store.Locate(os.Getenv)
+	return appAt(paths, env), err
+}
+
+func appAt(paths store.Paths, env []string) *app {
+	return &app{env: env, paths: paths, library: library.Open(paths), redactor: redact.New()}
+}
+
+// sessions reads the settings and the secrets to mask, and returns a manager that the caller closes.
+func (a *app) sessions() (*session.Manager, error) {
+	settings, err := config.Load(a.paths.Settings)
+	if err != nil {
+		return nil, err
+	}
+	catalog, err := harness.NewCatalog(settings)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(settings.Loadout)) {
+		if _, err := catalog.Find(settings.Loadout[name].Harness); err != nil {
+			return nil, settings.Mistake("loadout."+name+".harness", err)
+		}
+	}
+	secrets, err := a.library.Secrets()
+	if err != nil {
+		return nil, fmt.Errorf("the secrets to mask cannot be read: %w", err)
+	}
+	values := make([]string, len(secrets))
+	for i, secret := range secrets {
+		values[i] = secret.Reveal()
+	}
+	a.redactor.Add(values...)
+	return session.NewManager(session.Config{
+		Paths: a.paths, Settings: settings, Catalog: catalog, Redactor: a.redactor, Env: a.env, Version: buildVersion(),
+	}), nil
+}
+
+// launchFlags are the two ways to name what to launch.
+type launchFlags struct{ harness, loadout string }
+
+func (f *launchFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.harness, "harness", "", "start a new session on this harness")
+	cmd.Flags().StringVar(&f.loadout, "loadout", "", "start a new session on this loadout")
+}
+
+func (f *launchFlags) given() bool { return f.harness != "" || f.loadout != "" }
+
+func (f *launchFlags) spec(sessions *session.Manager, dir string) (spec session.Spec, err error) {
+	spec.Harness = f.harness
+	if f.loadout != "" {
+		spec, err = sessions.Loadout(f.loadout)
+	}
+	spec.Dir = dir
+	return spec, err
+}
+
+func printJSON[T any](out io.Writer, value T) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

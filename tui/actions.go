@@ -1,0 +1,108 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"battlelab/tui/keys"
+	"battlelab/tui/tab"
+	"battlelab/tui/theme"
+	"battlelab/tui/widget/dialog"
+	"battlelab/tui/widget/text"
+)
+
+var suspend = keys.Declare("workbench.suspend", "Suspend to the shell", "ctrl+z")
+
+// bindings is what a key can do now.
+func (m *model) bindings() []keys.Binding {
+	if n := len(m.dialogs); n > 0 {
+		return append(m.dialogs[n-1].Bindings(), m.menu())
+	}
+	return m.actions()
+}
+
+// actions is what can be done behind any dialog.
+func (m *model) actions() []keys.Binding {
+	return append(m.desk.Bindings(),
+		keys.Palette.Call(m.palette), m.menu(), keys.Help.Call(m.help), keys.Quit.Do(m.quit),
+		suspend.Do(func() tea.Cmd { return tea.Suspend }),
+	)
+}
+
+func (m *model) menu() keys.Binding {
+	return keys.Menu.Call(func() { dialog.Menu(m, m.actions) }).Hinted("menu")
+}
+
+func (m *model) palette() {
+	var items []dialog.Item
+	actions := m.actions()
+	slices.SortStableFunc(actions, func(a, b keys.Binding) int { return rank(a) - rank(b) })
+	for _, binding := range actions {
+		if binding.Action == keys.Palette || slices.ContainsFunc(items, func(item dialog.Item) bool { return item.Label == binding.Label }) {
+			continue
+		}
+		items = append(items, dialog.Item{
+			Label: binding.Label, Right: theme.Dim.Render(binding.Key()), Disabled: binding.Disabled(),
+			Do: func() tea.Cmd { return m.runAgain(binding.Action) },
+		})
+	}
+	for _, row := range m.desk.Rows() {
+		items = append(items, dialog.Item{
+			Label: row.Title, Note: row.ProjectName(), Right: row.Badge.String(),
+			Do: func() tea.Cmd { return m.desk.Open(row.ID) },
+		})
+	}
+	dialog.Pick(m, "Commands and sessions", items, 0)
+}
+
+// rank puts first what is in the menu, which is what people look for, and last what cannot run now.
+func rank(binding keys.Binding) int {
+	switch {
+	case binding.Disabled() != "":
+		return 2
+	case binding.MenuKey() == "":
+		return 1
+	}
+	return 0
+}
+
+// runAgain runs an action as it is bound now. The session may have moved on while a dialog offered it.
+func (m *model) runAgain(action *keys.Action) tea.Cmd {
+	for _, binding := range m.actions() {
+		if binding.Action == action {
+			return binding.Run(m.Notify)
+		}
+	}
+	m.Notify("That is no longer on offer.")
+	return nil
+}
+
+func (m *model) help() {
+	var items []dialog.Item
+	for _, action := range keys.All() {
+		shown := make([]string, min(len(action.Keys()), 2))
+		for i := range shown {
+			shown[i] = keys.Show(action.Keys()[i])
+		}
+		items = append(items, dialog.Item{Label: action.Label, Note: action.Scope(), Right: theme.Accent.Render(strings.Join(shown, ", "))})
+	}
+	dialog.Pick(m, "Keys", items, 0)
+}
+
+func (m *model) quit() tea.Cmd {
+	var losses []string
+	if n := m.desk.Count(func(t *tab.Tab) bool { return t.Status.State.Busy() && t.Status.Prompted }); n > 0 {
+		losses = append(losses, "stops the work in "+text.Count(n, "session"))
+	}
+	if n := m.desk.Count(func(t *tab.Tab) bool { return t.HasDraft() || len(t.Status.Queue) > 0 }); n > 0 {
+		losses = append(losses, "drops unsent messages in "+text.Count(n, "session"))
+	}
+	if losses == nil {
+		return tea.Quit
+	}
+	dialog.Ask(m, "Quit?", "Quitting "+strings.Join(losses, " and ")+". Conversations are kept.",
+		dialog.Answer{Label: "Stay"}, dialog.Answer{Label: "Quit", Do: func() tea.Cmd { return tea.Quit }})
+	return nil
+}

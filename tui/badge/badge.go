@@ -1,0 +1,54 @@
+// Package badge is how a session's state looks, wherever it is shown.
+package badge
+
+import (
+	"cmp"
+
+	"battlelab/acp/session"
+	"battlelab/store/transcript"
+	"battlelab/tui/theme"
+)
+
+// Badge is a state as a mark and a word.
+type Badge struct {
+	Style      theme.Style
+	Mark, Word string
+}
+
+var badges = map[session.State]Badge{
+	session.Detached: {theme.Dim, theme.Detached, "detached"},
+	session.Starting: {theme.Dim, theme.Ellipsis, "starting"},
+	session.Idle:     {theme.Dim, theme.Waiting, "idle"},
+	session.Working:  {theme.Accent, theme.Running, "working"},
+	session.NeedsYou: {theme.Warn + theme.Bold, theme.NeedsYou, "needs you"},
+	session.Failed:   {theme.Bad, theme.Failed, "failed"},
+}
+
+// Of is the badge for a session. unread says that it has output that the user has not seen.
+func Of(status session.Status, unread bool) Badge {
+	switch {
+	case status.State != session.Idle:
+	case status.LastTurn != nil && status.LastTurn.Reason == transcript.StopError:
+		return Badge{theme.Bad, theme.Failed, "turn failed"}
+	case unread:
+		return Badge{theme.Good, theme.Done, "unread"}
+	}
+	return badges[status.State]
+}
+
+// Sign is the styled mark.
+func (b Badge) Sign() string { return b.Style.Render(b.Mark) }
+
+func (b Badge) String() string { return b.Style.Render(b.Mark + " " + b.Word) }
+
+var progressMarks = map[transcript.Status]string{
+	transcript.InProgress: theme.Accent.Render(theme.Running),
+	transcript.Completed:  theme.Good.Render(theme.Done),
+	transcript.Failed:     theme.Bad.Render(theme.Failed),
+	transcript.Cancelled:  theme.Dim.Render(theme.Stopped),
+}
+
+// Progress is the styled mark for a tool call or a plan's step.
+func Progress(status transcript.Status) string {
+	return cmp.Or(progressMarks[status], theme.Dim.Render(theme.Waiting))
+}

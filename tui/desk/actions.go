@@ -1,0 +1,87 @@
+package desk
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"battlelab/acp/session"
+	"battlelab/tui/keys"
+	"battlelab/tui/launch"
+	"battlelab/tui/rail"
+	"battlelab/tui/tab"
+)
+
+var (
+	nextPane     = keys.Declare("desk.next_pane", "Move between composer, conversation and rail", "tab").Hint("next pane")
+	focusRail    = keys.Declare("desk.rail", "Go to the rail", "prefix l")
+	nextTab      = keys.Declare("desk.next_tab", "Next tab", "prefix ]", "ctrl+pgdown")
+	previousTab  = keys.Declare("desk.previous_tab", "Previous tab", "prefix [", "ctrl+pgup")
+	closeTab     = keys.Declare("desk.close_tab", "Close the tab; the session stays", "prefix w").Slash("close")
+	showOverview = keys.Declare("desk.overview", "Show or hide the Overview", "prefix o").Slash("overview")
+	nextWaiting  = keys.Declare("desk.next_waiting", "Next session that needs you", "prefix a")
+)
+
+// NeedsYou reports whether a session waits for the user.
+func NeedsYou(t *tab.Tab) bool { return t.Status.State == session.NeedsYou }
+
+// Bindings implements [pane.Pane].
+func (d *Desk) Bindings() []keys.Binding {
+	var bindings []keys.Binding
+	if d.railFocused() {
+		bindings = d.rail.Bindings()
+	}
+	newSession := keys.NewSession.Do(d.launch)
+	waiting := nextWaiting.Do(d.showNextWaiting).Unless(keys.When(d.Count(NeedsYou) == 0, "No session needs you"))
+	if d.current == nil {
+		return append(bindings, newSession, waiting)
+	}
+	only := keys.When(len(d.open) < 2, "No other tab is open")
+	return slices.Concat(bindings, d.current.Bindings(), []keys.Binding{
+		nextPane.Call(d.focusNext), newSession, waiting,
+		focusRail.Call(func() { d.current.SetFocus(tab.Elsewhere) }),
+		nextTab.Do(func() tea.Cmd { return d.switchTab(1) }).Unless(only),
+		previousTab.Do(func() tea.Cmd { return d.switchTab(-1) }).Unless(only),
+		closeTab.Do(d.closeTab),
+		showOverview.Call(func() { d.overview = !d.overview }).Unless(keys.When(!d.narrow, "The Overview is on the right")),
+	})
+}
+
+// focusNext never stops at a request: Tab and Enter are too easily typed.
+func (d *Desk) focusNext() {
+	next := map[tab.Focus]tab.Focus{tab.Composer: tab.Conversation, tab.Conversation: tab.Elsewhere}
+	d.current.SetFocus(next[d.current.Focus()])
+}
+
+func (d *Desk) launch() tea.Cmd {
+	options := launch.Options{Sessions: d.Sessions, Dir: d.dir, Launched: d.Show}
+	if d.current != nil {
+		options.Dir, options.Harness = d.current.Status.Dir, d.current.Status.Harness.ID
+	}
+	return launch.Open(d.Host, options)
+}
+
+func (d *Desk) switchTab(by int) tea.Cmd {
+	return d.Open(d.open[(slices.Index(d.open, d.current)+by+len(d.open))%len(d.open)].Session.ID())
+}
+
+func (d *Desk) closeTab() tea.Cmd {
+	i := slices.Index(d.open, d.current)
+	d.open, d.current = slices.Delete(d.open, i, i+1), nil
+	if len(d.open) == 0 {
+		d.rail.SetCurrent("")
+		return nil
+	}
+	return d.Open(d.open[max(i-1, 0)].Session.ID())
+}
+
+func (d *Desk) showNextWaiting() tea.Cmd {
+	rows := d.Rows()
+	from := slices.IndexFunc(rows, func(row *rail.Row) bool { return d.current != nil && d.tabs[row.ID] == d.current }) + 1
+	for _, row := range slices.Concat(rows[from:], rows[:from]) {
+		if t := d.tabs[row.ID]; t != nil && NeedsYou(t) {
+			return d.Open(row.ID)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+package desk
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"battlelab/tui/badge"
+	"battlelab/tui/keys"
+	"battlelab/tui/overview"
+	"battlelab/tui/pane"
+	"battlelab/tui/tab"
+	"battlelab/tui/theme"
+	"battlelab/tui/widget/text"
+)
+
+const (
+	// Below these widths the Overview becomes a tab, and the rail shows only while it has the focus.
+	threeColumns = 110
+	twoColumns   = 60
+
+	overviewWidth = 32
+	tabBarHeight  = 2
+)
+
+// View implements [pane.Pane].
+func (d *Desk) View(width, height int) pane.Frame {
+	d.zones.Reset()
+	d.narrow = width < threeColumns
+	d.rail.SetFocused(d.railFocused())
+	var prompt pane.Frame
+	if d.current != nil {
+		prompt = d.current.Prompt(width, max(height/3, 2))
+		d.zones.Add(0, height-len(prompt.Lines), width, len(prompt.Lines), d.current.PromptMouse)
+	} else {
+		prompt.Add(text.Rule("", "", width, theme.Dim))
+	}
+	frame := d.columns(width, max(height-len(prompt.Lines), 0))
+	frame.Stack(prompt, "", 0)
+	return frame.Sized(height)
+}
+
+func (d *Desk) columns(width, height int) pane.Frame {
+	if width < twoColumns && !d.railFocused() {
+		return d.middle(0, width, height)
+	}
+	railWidth := min(max(width/5, 20), 32)
+	if width < twoColumns {
+		railWidth = width
+	}
+	d.zones.Add(0, 0, railWidth, height, d.rail.Update)
+	left := d.rail.View(railWidth, height).Sized(height)
+	if width < twoColumns {
+		return left
+	}
+	rest := width - railWidth - 1
+	if d.narrow || d.current == nil {
+		return left.Beside(railWidth, d.middle(railWidth+1, rest, height))
+	}
+	rest -= overviewWidth + 1
+	var right pane.Frame
+	right.Add(" "+theme.Bold.Render("Overview"), "")
+	right.Stack(d.overviewOf(overviewWidth-2), " ", 1)
+	return left.Beside(railWidth, d.middle(railWidth+1, rest, height).Beside(rest, right.Sized(height)))
+}
+
+// middle draws the tab bar and the current session, from column x.
+func (d *Desk) middle(x, width, height int) pane.Frame {
+	if d.current == nil {
+		return d.welcome(width, height)
+	}
+	frame := pane.Frame{Lines: []string{d.tabBar(x, width), ""}}
+	inner, room := max(width-2, 1), max(height-tabBarHeight, 0)
+	// What the keys act on is never hidden.
+	d.overview = d.overview && d.narrow && d.current.Focus() != tab.Request && d.current.Focus() != tab.Conversation
+	if d.overview {
+		frame.Stack(d.overviewOf(inner), " ", 1)
+	} else {
+		frame.Stack(d.current.View(inner, room), " ", 1)
+		d.zones.Add(x+1, tabBarHeight, inner, room, d.current.Update)
+	}
+	return frame.Sized(height)
+}
+
+func (d *Desk) overviewOf(width int) pane.Frame {
+	return pane.Frame{Lines: overview.View(d.current.Status, d.current.Dir(), width)}
+}
+
+func (d *Desk) tabBar(x, width int) string {
+	right := ""
+	if d.narrow {
+		right = tabLabel("Overview", d.overview) + " "
+		d.zones.Add(x+width-text.Width(right), 0, text.Width(right), 1, pane.OnClick(func() tea.Cmd {
+			d.current.SetFocus(tab.Composer)
+			d.overview = !d.overview
+			return nil
+		}))
+	}
+	const narrowest, widest = 16, 48
+	room := width - text.Width(right) - 1
+	fit := max(min(room/narrowest, len(d.open)), 1)
+	first := max(slices.Index(d.open, d.current)-fit+1, 0)
+	bar := ""
+	for _, t := range d.open[first : first+fit] {
+		title := text.Cut(t.Status.Name(), min(room/fit, widest)-4)
+		label := " " + badge.Of(t.Status, t.Unread).Sign() + " " + tabLabel(title, t == d.current && !d.overview) + " "
+		d.zones.Add(x+text.Width(bar), 0, text.Width(label), 1, pane.OnClick(func() tea.Cmd { return d.Open(t.Session.ID()) }))
+		bar += label
+	}
+	return text.Spread(bar, right, width)
+}
+
+func tabLabel(title string, current bool) string {
+	if current {
+		return (theme.Bold + theme.Underline).Render(title)
+	}
+	return theme.Dim.Render(title)
+}
+
+func (d *Desk) welcome(width, height int) pane.Frame {
+	hint := func(action *keys.Action, does string) string { return text.Hint(text.Fit(action.Key(), 10), does) }
+	return pane.Centred(width, height,
+		theme.Bold.Render("All your coding agents, in one place."), "",
+		hint(keys.NewSession, "start a session"),
+		hint(keys.Palette, "find a command or a session"),
+		hint(keys.Help, "see every key"),
+		hint(keys.Quit, "quit"), "",
+		"No agent installed yet? Quit and run",
+		theme.Accent.Render("battlelab demo")+" to try a scripted one.",
+	)
+}

@@ -1,0 +1,87 @@
+package tui
+
+import (
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"battlelab/tui/keys"
+	"battlelab/tui/pane"
+)
+
+// escapeWait is how long Esc is doubted. Over a slow link it may be the first byte of a
+// mouse report whose rest comes late, and that must not cancel a turn.
+const escapeWait = 80 * time.Millisecond
+
+// input is what has been typed but not yet acted on.
+type input struct {
+	holds  int
+	held   []tea.Msg
+	escape *tea.KeyPressMsg
+}
+
+// Hold implements [pane.Host].
+func (m *model) Hold(cmd tea.Cmd) tea.Cmd {
+	m.input.holds++
+	return func() tea.Msg {
+		done := cmd().(pane.Then)
+		return pane.Then(func() tea.Cmd {
+			m.input.holds--
+			cmds, held := []tea.Cmd{done()}, m.input.held
+			m.input.held = nil
+			for _, msg := range held {
+				cmds = append(cmds, m.receive(msg))
+			}
+			return tea.Batch(cmds...)
+		})
+	}
+}
+
+func (m *model) receive(msg tea.Msg) tea.Cmd {
+	pressed, _ := msg.(tea.KeyPressMsg)
+	switch {
+	case m.input.holds > 0:
+		m.input.held = append(m.input.held, msg)
+		return nil
+	case m.input.escape != nil && pressed.Text == "[":
+		m.input.escape = nil
+	case m.input.escape != nil:
+		return tea.Batch(m.believeEscape(), m.receive(msg))
+	case pressed.String() == "esc" && len(m.dialogs) == 0:
+		m.input.escape = &pressed
+		return tea.Tick(escapeWait, func(time.Time) tea.Msg {
+			return pane.Then(func() tea.Cmd {
+				if m.input.escape != &pressed {
+					return nil
+				}
+				return m.believeEscape()
+			})
+		})
+	}
+	return m.route(msg)
+}
+
+func (m *model) believeEscape() tea.Cmd {
+	pressed := *m.input.escape
+	m.input.escape = nil
+	return m.route(pressed)
+}
+
+func (m *model) route(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.MouseMsg:
+		if pane.Clicked(msg) {
+			m.notice = ""
+		}
+		return m.zones.Route(msg)
+	case tea.KeyPressMsg:
+		m.notice = ""
+		if binding, bound := keys.Find(m.bindings(), msg); bound {
+			return binding.Run(m.Notify)
+		}
+	}
+	if n := len(m.dialogs); n > 0 {
+		return m.dialogs[n-1].Update(msg)
+	}
+	return m.desk.Update(msg)
+}

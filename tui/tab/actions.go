@@ -1,0 +1,82 @@
+package tab
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"battlelab/acp/session"
+	"battlelab/store/transcript"
+	"battlelab/tui/ask"
+	"battlelab/tui/keys"
+	"battlelab/tui/widget/dialog"
+	"battlelab/tui/widget/editor"
+)
+
+var (
+	back      = keys.Declare("session.back", "Go back to the composer", "esc").Hint("composer")
+	cancel    = keys.Declare("session.cancel", "Cancel the turn", "esc").Hint("cancel")
+	interrupt = keys.Declare("session.interrupt", "Clear the draft, or else cancel the turn", "ctrl+c")
+	templates = keys.Declare("session.templates", "Send a template", "ctrl+t", "prefix t").Hint("templates").Slash("template")
+	search    = keys.Declare("session.search", "Search the conversation", "prefix /").Slash("search")
+	queue     = keys.Declare("session.queue", "Queued messages", "prefix u").Slash("queue")
+	cycleMode = keys.Declare("session.cycle_mode", "Switch to the next mode", "shift+tab")
+	model     = keys.Declare("session.model", "Change the model", "prefix m").Slash("model")
+	effort    = keys.Declare("session.effort", "Change the effort", "prefix e").Slash("effort")
+	mode      = keys.Declare("session.mode", "Change the mode", "prefix d").Slash("mode")
+	options   = keys.Declare("session.options", "All of the harness's options", "prefix O").Slash("options")
+	start     = keys.Declare("session.start", "Resume or restart the session", "prefix s").Slash("resume")
+	stop      = keys.Declare("session.stop", "Stop the session's process", "prefix x").Slash("stop")
+
+	copyRemedy = keys.Declare("session.copy_remedy", "Copy the install or sign-in command", "prefix c")
+)
+
+// urgent comes before the focused part's own bindings, so that it leads the footer.
+func (t *Tab) urgent() []keys.Binding {
+	if t.card == nil || t.focus == Request {
+		return nil
+	}
+	return []keys.Binding{ask.Respond.Call(func() { t.SetFocus(Request) })}
+}
+
+func (t *Tab) actions() []keys.Binding {
+	live := t.Status.State.Live()
+	bindings := []keys.Binding{
+		cancel.Call(t.Session.Cancel).Unless(keys.When(!t.Status.State.Busy(), "No turn is running")),
+		interrupt.Call(t.interrupt),
+		templates.Do(t.pickTemplate),
+		search.Call(func() { t.SetFocus(Conversation); t.chat.StartSearch() }),
+		queue.Call(t.openQueue).Unless(keys.When(len(t.Status.Queue) == 0, "No message is queued")),
+		cycleMode.Call(t.Session.CycleMode).Unless(t.lacks(transcript.Mode, "modes")),
+		t.optionBinding(model, transcript.Model, "models"),
+		t.optionBinding(effort, transcript.Effort, "efforts"),
+		t.optionBinding(mode, transcript.Mode, "modes"),
+		options.Call(t.pickOption).Unless(keys.When(len(t.Status.Options) == 0, "The session offers no options now")),
+		start.Call(func() { t.Session.Start(session.Choices{}) }).Unless(keys.When(live, "The session is live already")),
+		stop.Call(t.stop).Unless(keys.When(!live, "The session has no process")),
+	}
+	if command := t.remedy(); command != "" {
+		bindings = append(bindings, copyRemedy.Do(func() tea.Cmd { return t.Host.Copy(command) }))
+	}
+	return bindings
+}
+
+func (t *Tab) interrupt() {
+	switch {
+	case t.HasDraft():
+		t.composer.Clear()
+		t.Host.Notify("Draft cleared. " + editor.Undo.Key() + " brings it back.")
+	case t.Status.State.Busy():
+		t.Session.Cancel()
+	default:
+		t.Host.Notify(keys.Quit.Key() + " quits.")
+	}
+}
+
+func (t *Tab) stop() {
+	if !t.Status.State.Busy() || !t.Status.Cancelled.IsZero() {
+		t.Session.Stop()
+		return
+	}
+	dialog.Ask(t.Host, "Stop the session?", "It is still working. Stopping ends the harness and every command that it started. The conversation is kept.",
+		dialog.Answer{Label: "Let it work"},
+		dialog.Answer{Label: "Stop it", Do: func() tea.Cmd { t.Session.Stop(); return nil }})
+}

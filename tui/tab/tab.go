@@ -1,0 +1,152 @@
+// Package tab is one open session on screen: its conversation, what it asks, its queue and its composer.
+package tab
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"battlelab/acp/session"
+	"battlelab/store/library"
+	"battlelab/store/transcript"
+	"battlelab/tui/ask"
+	"battlelab/tui/chat"
+	"battlelab/tui/composer"
+	"battlelab/tui/keys"
+	"battlelab/tui/pane"
+)
+
+// Shared is what all tabs have in common.
+type Shared struct {
+	Host     pane.Host
+	Sessions *session.Manager
+	Library  *library.Library
+	History  *composer.History
+	Files    *composer.Files
+	// Actions lists everything that can be done now, the tab's own actions among them. Some are commands.
+	Actions func() []keys.Binding
+}
+
+// Focus is the part of a tab that gets the keys.
+type Focus int
+
+// The parts. Elsewhere means that none has them.
+const (
+	Composer Focus = iota
+	Conversation
+	Request
+	Elsewhere
+)
+
+// Tab is the pane for a session. It draws in two parts, with [Tab.View] and [Tab.Prompt].
+type Tab struct {
+	Shared
+	Session *session.Session
+	Status  session.Status
+	// Unread is set when the session has produced something while it was off screen.
+	Unread bool
+
+	chat     *chat.Chat
+	composer *composer.Composer
+	card     *ask.Card
+	// answered is the last request answered here. It may still be in a status that was on its way.
+	answered int
+	focus    Focus
+
+	zones, promptZones pane.Zones
+}
+
+// New returns the tab for a session whose first update is still to be applied.
+func New(shared Shared, s *session.Session, status session.Status) *Tab {
+	t := &Tab{Shared: shared, Session: s, Status: status, chat: chat.New(shared.Host, status.Dir)}
+	t.composer = composer.New(shared.Host, composer.Options{
+		Placeholder: func() string { return "Message " + t.Status.Harness.Name },
+		Dir:         status.Dir, Paths: shared.Sessions.Paths,
+		Commands: t.commands, Send: t.send,
+		AttachFile: shared.Library.UploadFile, AttachData: shared.Library.Upload,
+		History: shared.History, Files: shared.Files,
+	})
+	return t
+}
+
+// Apply takes in what has changed.
+func (t *Tab) Apply(update session.Update) {
+	t.Status = update.Status
+	t.chat.Apply(update.Entries)
+	t.showRequest()
+}
+
+func (t *Tab) showRequest() {
+	requests := slices.DeleteFunc(slices.Clone(t.Status.Requests), func(r transcript.Request) bool { return r.ID == t.answered })
+	if t.card != nil && (len(requests) == 0 || requests[0].ID != t.card.Request.ID) {
+		// The next card does not inherit the focus, so a key meant for this one cannot answer it.
+		if t.card = nil; t.focus == Request {
+			t.SetFocus(Composer)
+		}
+	}
+	if len(requests) == 0 {
+		return
+	}
+	if t.card == nil {
+		t.card = ask.New(t.Host, requests[0], t.Status.Dir, t.Session, func() {
+			t.answered = requests[0].ID
+			t.showRequest()
+		})
+	}
+	t.card.Waiting = len(requests) - 1
+}
+
+// Focus is the part that has the keys.
+func (t *Tab) Focus() Focus { return t.focus }
+
+// SetFocus moves the keys.
+func (t *Tab) SetFocus(focus Focus) {
+	t.focus = focus
+	t.chat.SetFocused(focus == Conversation)
+	if t.card != nil {
+		t.card.Focused = focus == Request
+	}
+}
+
+// HasDraft reports whether the composer holds anything.
+func (t *Tab) HasDraft() bool { return !t.composer.Empty() }
+
+// Bindings implements [pane.Pane].
+func (t *Tab) Bindings() []keys.Binding {
+	var focused []keys.Binding
+	leave := back.Call(func() { t.SetFocus(Composer) })
+	switch t.focus {
+	case Composer:
+		focused = t.composer.Bindings()
+	case Conversation:
+		focused = append(t.chat.Bindings(), leave)
+	case Request:
+		focused = append(t.card.Bindings(), leave)
+	case Elsewhere:
+		focused = []keys.Binding{leave}
+	}
+	return slices.Concat(t.urgent(), focused, t.actions(), t.chat.Glance())
+}
+
+// Update implements [pane.Pane].
+func (t *Tab) Update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.MouseMsg:
+		return t.zones.Route(msg)
+	case tea.KeyPressMsg:
+		if t.focus == Request && !t.card.TakesText() && msg.Text != "" {
+			t.SetFocus(Composer) // someone who types is writing a message, and their Enter must send it
+		}
+	case tea.PasteMsg:
+		if t.focus == Request && !t.card.TakesText() {
+			t.SetFocus(Composer)
+		}
+	}
+	switch t.focus {
+	case Conversation:
+		return t.chat.Update(msg)
+	case Request:
+		return t.card.Update(msg)
+	}
+	return t.composer.Update(msg)
+}

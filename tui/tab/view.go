@@ -1,0 +1,166 @@
+package tab
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"battlelab/acp/harness"
+	"battlelab/acp/session"
+	"battlelab/store/transcript"
+	"battlelab/tui/badge"
+	"battlelab/tui/pane"
+	"battlelab/tui/theme"
+	"battlelab/tui/widget/text"
+)
+
+const (
+	// quiet is how long a harness may say nothing before we say so.
+	quiet = 10 * time.Second
+	// deaf is how long a harness may take over a cancel before we offer to stop it.
+	deaf = 2 * time.Second
+
+	popupRows = 8
+)
+
+// View draws the conversation, and below it whatever the session is doing or waiting for.
+func (t *Tab) View(width, height int) pane.Frame {
+	t.zones.Reset()
+	foot := append(t.activity(width), t.queueLines(width)...)
+	foot = foot[:min(len(foot), height*2/3)]
+	var card pane.Frame
+	if t.card != nil {
+		card = t.card.View(width, max(height-len(foot)-3, 3)).Focused(t.focus == Request)
+	}
+	room := max(height-len(foot)-len(card.Lines), 0)
+	frame := t.conversation(width, room).Sized(room)
+	frame.Stack(card, "", 0)
+	frame.Add(foot...)
+
+	t.zones.Add(0, 0, width, room, t.focusing(Conversation, t.chat))
+	if t.card != nil {
+		t.zones.Add(0, room, width, len(card.Lines), t.focusing(Request, t.card))
+	}
+	frame = frame.Sized(height)
+	if popup := t.composer.Popup(width, min(popupRows, height)); t.focus == Composer {
+		copy(frame.Lines[height-len(popup):], popup)
+	}
+	return frame
+}
+
+// focusing is a zone's handler that gives a part the focus after a click in it.
+func (t *Tab) focusing(focus Focus, part pane.Pane) func(tea.Msg) tea.Cmd {
+	return func(msg tea.Msg) tea.Cmd {
+		card := t.card
+		if focus == Request && part != pane.Pane(card) {
+			return nil // it has gone since it was drawn
+		}
+		cmd := part.Update(msg)
+		if pane.Clicked(msg) && t.card == card {
+			t.SetFocus(focus)
+		}
+		return cmd
+	}
+}
+
+func (t *Tab) conversation(width, height int) pane.Frame {
+	if height == 0 {
+		return pane.Frame{}
+	}
+	if !t.chat.Empty() {
+		return t.chat.View(width, height).Focused(t.focus == Conversation)
+	}
+	if t.Status.Problem != nil {
+		return pane.Frame{}
+	}
+	return pane.Centred(width, height,
+		theme.Bold.Render(t.Status.Harness.Name), theme.Dim.Render(text.CutStart(t.Dir(), width)), "",
+		"Type a message below, or:", "",
+		text.Hint(text.Fit(templates.Key(), 10), "send a template"),
+		text.Hint(text.Fit("/", 10), "run a command"),
+		text.Hint(text.Fit("@", 10), "mention a file"),
+	)
+}
+
+// Dir is the session's directory, as it is shown.
+func (t *Tab) Dir() string {
+	return text.OneLine(t.Sessions.Redactor.Text(t.Sessions.Paths.Abbreviate(t.Status.Dir)))
+}
+
+// activity says what the session is doing, and what the user can do about it.
+func (t *Tab) activity(width int) (lines []string) {
+	s := t.Status
+	if s.Unsaved != nil {
+		lines = text.Wrap("This conversation is not being stored: "+t.Sessions.Redactor.Text(s.Unsaved.Error()), width, theme.Bad)
+	}
+	state, forceHint := badge.Of(s, false).String(), text.Hint(stop.Key(), "stops it")
+	switch elapsed := theme.Dim.Render(seconds(s.Since)); {
+	case s.State == session.Failed:
+		return append(lines, t.problem(width)...)
+	case s.State == session.Detached:
+		state = text.Join(state, theme.Dim.Render("a message resumes it"))
+	case !s.Cancelled.IsZero() && time.Since(s.Cancelled) >= deaf:
+		state = text.Join(theme.Warn.Render(theme.Caution+" it ignores the cancel"), forceHint)
+	case !s.Cancelled.IsZero():
+		state = theme.Dim.Render(theme.Stopped + " cancelling")
+	case s.State == session.Idle || s.State == session.NeedsYou:
+		return lines
+	case time.Since(s.Heard) >= quiet:
+		state = text.Join(state+" "+elapsed, theme.Warn.Render("silent for "+seconds(s.Heard)), forceHint)
+	default:
+		state += " " + elapsed
+	}
+	return append(lines, text.Cut(state, width))
+}
+
+func seconds(since time.Time) string {
+	if elapsed := time.Since(since); elapsed >= time.Second {
+		return text.Duration(elapsed)
+	}
+	return ""
+}
+
+// remedy is the shell command that would make the harness ready, if one is known.
+func (t *Tab) remedy() string {
+	if problem, ok := errors.AsType[*harness.NotReady](t.Status.Problem); ok {
+		return problem.Command
+	}
+	return ""
+}
+
+func (t *Tab) problem(width int) []string {
+	inner, hints := width-2*text.BoxMargin, text.Hint(start.Key(), "try again")
+	words, _ := strings.CutSuffix(t.Status.Problem.Error(), t.remedy())
+	lines := text.Wrap(words, inner, theme.Plain)
+	if command := t.remedy(); command != "" {
+		lines = append(append(lines, ""), text.Wrap(command, inner, theme.Accent)...)
+		hints = text.Join(text.Hint(copyRemedy.Key(), "copy"), hints)
+	}
+	return text.Box(badge.Of(t.Status, false).String(), hints, lines, width, theme.Bad)
+}
+
+// Prompt draws the line of settings and the composer, in at most height lines.
+func (t *Tab) Prompt(width, height int) pane.Frame {
+	hint := ""
+	if t.lacks(transcript.Mode, "")() == "" {
+		hint = text.Hint(cycleMode.Key(), "mode")
+	}
+	frame := pane.Frame{Lines: []string{text.Rule(t.settings(width-4), hint, width, theme.Dim)}}
+	rows := t.composer.Height(width-2, max(height-1, 1))
+	frame.Stack(t.composer.View(width-2, rows).Sized(rows).Focused(t.focus == Composer), " ", 1)
+
+	t.promptZones.Reset()
+	t.promptZones.Add(0, 0, width, 1, pane.OnClick(func() tea.Cmd {
+		if len(t.Status.Options) > 0 {
+			t.pickOption()
+		}
+		return nil
+	}))
+	t.promptZones.Add(1, 1, width, rows, t.focusing(Composer, t.composer))
+	return frame
+}
+
+// PromptMouse takes a mouse event over the prompt.
+func (t *Tab) PromptMouse(msg tea.Msg) tea.Cmd { return t.promptZones.Route(msg) }

@@ -1,0 +1,113 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"battlelab/tui/desk"
+	"battlelab/tui/keys"
+	"battlelab/tui/pane"
+	"battlelab/tui/theme"
+	"battlelab/tui/widget/text"
+)
+
+const (
+	minWidth, minHeight = 30, 8
+	noticeLines         = 4
+)
+
+func (m *model) View() tea.View {
+	frame := m.draw()
+	view := tea.NewView(strings.Join(frame.Lines, "\n"))
+	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
+	if frame.Cursor != nil {
+		view.Cursor = &tea.Cursor{Position: *frame.Cursor, Shape: tea.CursorBar}
+	}
+	return view
+}
+
+func (m *model) draw() pane.Frame {
+	m.zones.Reset()
+	if m.width < minWidth || m.height < minHeight {
+		small := fmt.Sprintf("battlelab needs at least %dx%d.", minWidth, minHeight)
+		return pane.Frame{Lines: text.Wrap(small, m.width, theme.Plain)}.Sized(m.height)
+	}
+	frame := pane.Frame{Lines: []string{m.topBar()}}
+	frame.Stack(m.desk.View(m.width, m.height-2), "", 0)
+	m.zones.Add(0, 1, m.width, m.height-2, m.desk.Update)
+	if n := len(m.dialogs); n > 0 {
+		frame = m.overlay(frame, m.dialogs[n-1])
+	}
+	// A long notice covers what is above it, so that nothing moves.
+	footer := m.footer()
+	frame.Lines = append(frame.Lines[:m.height-len(footer)], footer...)
+	return frame
+}
+
+func (m *model) topBar() string {
+	right := theme.Warn.Render(m.label)
+	if n := m.desk.Count(desk.NeedsYou); n == 1 {
+		right = text.Join(right, (theme.Warn + theme.Bold).Render("1 needs you"))
+	} else if n > 1 {
+		right = text.Join(right, (theme.Warn + theme.Bold).Render(fmt.Sprint(n, " need you")))
+	}
+	return text.Spread(" "+(theme.Accent+theme.Bold).Render("BattleLab"), right, m.width-1)
+}
+
+// footer is the notice, or else as many hints as fit. The menu's hint always does, since the menu leads to all the rest.
+func (m *model) footer() []string {
+	if m.notice != "" {
+		lines := text.Wrap(m.notice, m.width-2, m.noticeStyle)
+		var notice pane.Frame
+		notice.Stack(pane.Frame{Lines: lines[:min(len(lines), noticeLines)]}, " ", 1)
+		return notice.Lines
+	}
+	last := text.Hint(keys.Menu.Key(), "menu")
+	var hints, taken []string
+	room := m.width - 2 - text.Width(last)
+	for _, binding := range m.bindings() {
+		shadowed := slices.Contains(taken, binding.Key())
+		taken = append(taken, binding.Key())
+		if shadowed || binding.Footer() == "" || binding.Key() == "" || binding.Action == keys.Menu || binding.Disabled() != "" {
+			continue
+		}
+		hint := text.Hint(binding.Key(), binding.Footer())
+		if room -= text.Width(hint + theme.Dot); room < 0 {
+			break
+		}
+		hints = append(hints, hint)
+	}
+	return []string{" " + text.Join(append(hints, last)...)}
+}
+
+// overlay draws a dialog over the dimmed screen.
+func (m *model) overlay(behind pane.Frame, dialog pane.Dialog) pane.Frame {
+	width, height := dialog.Size()
+	width, height = min(width, m.width-2*text.BoxMargin-2), min(height, m.height-5)
+	content := dialog.View(width, height)
+	title := theme.Bold.Render(text.OneLine(m.redactor.Text(dialog.Title())))
+	box := content.Sized(min(len(content.Lines), height)).Boxed(title, "", width+2*text.BoxMargin, theme.Accent)
+
+	// Placed by the most room it would take, so that its top stays put while its content changes.
+	outer := width + 2*text.BoxMargin
+	x, y := (m.width-outer)/2, 1+(m.height-height-4)/3
+	frame := pane.Frame{Lines: make([]string, len(behind.Lines))}
+	for i, line := range behind.Lines {
+		line = ansi.Strip(line)
+		frame.Lines[i] = theme.Dim.Render(line)
+		if i >= y && i-y < len(box.Lines) {
+			left, right := text.Fit(ansi.Truncate(line, x, ""), x), ansi.TruncateLeft(line, x+outer, "")
+			frame.Lines[i] = theme.Dim.Render(left) + box.Lines[i-y] + theme.Dim.Render(ansi.Truncate(right, m.width-x-outer, ""))
+		}
+	}
+	if box.Cursor != nil {
+		frame.Cursor = &tea.Position{X: box.Cursor.X + x, Y: box.Cursor.Y + y}
+	}
+	m.zones.Reset()
+	m.zones.Add(x+text.BoxMargin, y+1, width, len(box.Lines)-2, dialog.Update)
+	return frame
+}
