@@ -61,9 +61,9 @@ func (a alphabet) normal(c byte) byte {
 func fold(c byte) byte { return eitherCase.normal(eitherBase64.normal(c)) }
 
 func appendSecret(patterns []pattern, secret string) []pattern {
-	length := utf8.RuneCountInString(secret)
 	whole := strings.TrimFunc(secret, isSpace)
-	if length < minSecret || whole == "" {
+	length := utf8.RuneCountInString(whole)
+	if length < minSecret {
 		return patterns
 	}
 	patterns = appendEncoded(appendPlain(patterns, whole), whole)
@@ -111,7 +111,11 @@ func isArmour(line string) bool {
 
 func endsToken(r rune) bool { return !strings.ContainsRune(base64Digits+"=_.-", r) }
 
+// appendPlain leaves out invalid UTF-8, which could match half a character. Its cleaned form stands in for it.
 func appendPlain(patterns []pattern, value string) []pattern {
+	if !utf8.ValidString(value) {
+		return patterns
+	}
 	return append(patterns, pattern{body: value}.keyed(plainKey))
 }
 
