@@ -30,9 +30,7 @@ func (c *Chat) toggle(seq int) {
 func (c *Chat) bringUp(seq int) {
 	first := c.firstLine(seq)
 	for c.top.compare(first) < 0 && !c.onScreen(c.lastLine(seq)) {
-		was := c.top
-		c.top = c.step(c.top, 1)
-		if c.settle(); c.top == was {
+		if !c.shift(1) {
 			return
 		}
 	}

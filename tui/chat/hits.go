@@ -114,7 +114,7 @@ func (c *Chat) currentHit() (at position, nth int) {
 	}
 	index, start := l.sections[h.section].Locate(h.offset)
 	first, _ := slices.BinarySearchFunc(s.hits, hit{h.seq, h.section, start}, hit.compare)
-	at, nth = position{seq: h.seq, block: l.len(h.section) + index}, nowhere
+	at, nth = position{seq: h.seq, block: l.firstBlock(h.section) + index}, nowhere
 	for _, m := range s.marks(c.blockLines(at.seq, at.block)) {
 		if m.nth > nth && m.nth <= s.current-first {
 			at.line, nth = m.line, m.nth

@@ -94,16 +94,16 @@ func (l *layout) foldMark() string {
 	return theme.Dim.Render(theme.Folded)
 }
 
-// len is the number of blocks in the first n sections.
-func (l *layout) len(n int) int {
+// firstBlock is the index at which a section's blocks start.
+func (l *layout) firstBlock(section int) int {
 	total := 0
-	for _, s := range l.sections[:n] {
+	for _, s := range l.sections[:section] {
 		total += s.Len()
 	}
 	return total
 }
 
-func (l *layout) blocks() int { return l.len(len(l.sections)) }
+func (l *layout) blocks() int { return l.firstBlock(len(l.sections)) }
 
 func (l *layout) block(i int) block {
 	for _, s := range l.sections {

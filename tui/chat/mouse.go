@@ -144,8 +144,9 @@ func (c *Chat) dragged(d *drag) string {
 			shared = min(shared, leadingSpaces(line))
 		}
 	}
+	skipped := first.x
 	for i, line := range lines {
-		lines[i] = line[min(shared, leadingSpaces(line)):]
+		lines[i], skipped = line[min(max(shared-skipped, 0), leadingSpaces(line)):], 0
 	}
 	return strings.Trim(strings.Join(lines, "\n"), "\n")
 }

@@ -5,12 +5,20 @@ import "slices"
 // scroll moves the view by n lines. Reaching the end follows the stream again.
 func (c *Chat) scroll(n int) {
 	c.settle()
-	if n == 0 || n < 0 && c.step(c.top, -1) == c.top {
-		return
+	following := c.following
+	if moved := c.shift(n); n > 0 {
+		c.following = !c.more && c.drag == nil
+	} else {
+		c.following = following && !moved
 	}
+}
+
+// shift moves the view by n lines and holds it there, and reports whether it moved.
+func (c *Chat) shift(n int) bool {
+	was := c.step(c.top, 0)
 	c.following, c.top = false, c.step(c.top, n)
 	c.settle()
-	c.following = n > 0 && !c.more && c.drag == nil
+	return c.step(c.top, 0) != was
 }
 
 func (c *Chat) page() int { return max(c.height-2, 1) }
@@ -27,10 +35,14 @@ func (c *Chat) move(direction int) {
 		return
 	}
 	for next := c.selected + direction; next >= 0 && next < len(c.entries); next += direction {
-		if c.selectable(next) {
-			c.approach(next, direction)
-			return
+		if !c.selectable(next) {
+			continue
 		}
+		if !c.shows(next) {
+			c.approach(next, direction)
+		}
+		c.following, c.selected = false, next
+		return
 	}
 	if direction > 0 {
 		c.Follow()
@@ -46,17 +58,17 @@ func (c *Chat) edge(seq, direction int) position {
 
 // approach selects an entry and scrolls towards its far edge, by little enough that the eye can follow.
 func (c *Chat) approach(seq, direction int) {
-	c.following = false
 	far := c.edge(seq, direction)
-	shown := func(r row) bool { return r.seq == seq && r.block != gap }
-	for scrolled := 0; !c.onScreen(far) && (scrolled <= c.height/3 || !slices.ContainsFunc(c.rows, shown)); scrolled++ {
-		was := c.top
-		c.top = c.step(c.top, direction)
-		if c.settle(); c.top == was {
+	for scrolled := 0; !c.onScreen(far) && (scrolled <= c.height/3 || !c.shows(seq)); scrolled++ {
+		if !c.shift(direction) {
 			break
 		}
 	}
 	c.selected = seq
+}
+
+func (c *Chat) shows(seq int) bool {
+	return slices.ContainsFunc(c.rows, func(r row) bool { return r.seq == seq && r.block != gap })
 }
 
 func (c *Chat) selectable(seq int) bool {

@@ -37,7 +37,7 @@ func (s single) Source() string              { return s.source }
 func (single) Locate(int) (index, start int) { return 0, 0 }
 func (s single) block(int) block             { return s.only }
 
-// headline is a styled mark, plain words and a styled note. Folded, the words give way to keep it to one line.
+// headline is a styled mark, plain words and a styled note. Unless it wraps, the words give way to keep it to one line.
 type headline struct {
 	mark, words, note string
 	style             theme.Style

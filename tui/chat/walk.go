@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 	"iter"
+	"slices"
 
 	"battlelab/store/transcript"
 )
@@ -76,7 +77,7 @@ func (c *Chat) above(at position) iter.Seq[position] {
 				last = min(last, at.block)
 			}
 			for i := last; i >= gap; i-- {
-				for line := len(c.blockLines(seq, i)) - 1; line >= 0; line-- {
+				for line := range slices.Backward(c.blockLines(seq, i)) {
 					if p := (position{seq, i, line}); p.compare(at) < 0 && !yield(p) {
 						return
 					}

@@ -36,7 +36,7 @@ func (r renderer) inline(spans []flow.Span, parent ast.Node, style theme.Style) 
 		case *ast.Image:
 			spans = r.link(append(spans, flow.Span{Text: "Image: ", Style: theme.Dim}), node, node.Destination, style)
 		case *ast.AutoLink:
-			spans = append(spans, flow.Span{Text: string(node.Label(r.source)), Style: with(style, theme.Underline)})
+			spans = append(spans, autoLink(string(node.Label(r.source)), style))
 		}
 	}
 	return spans
@@ -73,6 +73,14 @@ func (r renderer) link(spans []flow.Span, node ast.Node, destination []byte, sty
 		return spans
 	}
 	return append(spans, flow.Span{Text: " (" + url + ")", Style: theme.Dim})
+}
+
+// autoLink puts the brackets back on what only looks like an address, as in Box<std::io::Error>.
+func autoLink(address string, style theme.Style) flow.Span {
+	if !strings.Contains(address, "://") {
+		return flow.Span{Text: "<" + address + ">", Style: style}
+	}
+	return flow.Span{Text: address, Style: with(style, theme.Underline)}
 }
 
 var escapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[[:punct:]]|&#?\w+;`) })

@@ -44,6 +44,7 @@ func TestDrawing(t *testing.T) {
 		{"a link definition", "see [1]\n\n[1]: http://a.b", "see [1]\n\n[1]: http://a.b"},
 		{"an image", "![cat](c.png)", "Image: cat (c.png)"},
 		{"generics and HTML", "Vec<String>\n\n<div>\n<!-- x -->", "Vec<String>\n\n<div>\n<!-- x -->"},
+		{"a type that looks like a link", "Box<std::io::Error>", "Box<std::io::Error>"},
 		{"escapes", `\*a\* &lt; &#65; \&amp; ` + "`&lt;`", "*a* < A &amp; &lt;"},
 		{"control entities", "&#27;[2J&#x9b;&#10;&#x202e;\n[a](&#7;&Tab;)", "&#27;[2J&#x9b;&#10;&#x202e;\na (&#7;&Tab;)"},
 		{"nested lists", "- a\n  - b\n    1. c\n- d", "• a\n  • b\n    1. c\n• d"},

@@ -49,7 +49,7 @@ type scanner struct {
 	// fence opened the code that is being read, at fenceIndent.
 	fence       string
 	fenceIndent int
-	// header is where the last line started if it could head a table, and headed says if it could.
+	// header is where the last line started, and headed says whether it could head a table.
 	header          int
 	headed          bool
 	inList, midLine bool

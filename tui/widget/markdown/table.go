@@ -27,11 +27,11 @@ func continuedTable(first, rows string, width int) []string {
 	first = strings.TrimSuffix(first, "\n") + "\n"
 	r, root := parse(first + rows)
 	node, ok := root.FirstChild().(*gfm.Table)
-	drawn := strings.Count(first, "\n") - 1
-	if !ok || root.ChildCount() > 1 || drawn > node.ChildCount() {
+	if !ok || node.NextSibling() != nil {
 		return proseLines(rows, width)
 	}
-	return r.table(node).lines(drawn, width)
+	g := r.table(node)
+	return g.lines(min(strings.Count(first, "\n")-1, len(g.rows)), width)
 }
 
 func (r renderer) table(node *gfm.Table) grid {
