@@ -45,6 +45,8 @@ type permission struct {
 	details            []string
 	width, scroll      int
 	page, firstOptionY int
+	// optionAt has the option on each line from firstOptionY on.
+	optionAt []int
 }
 
 func newPermission(card *Card, dir string, to Answers) *permission {
@@ -107,8 +109,8 @@ func (p *permission) Update(msg tea.Msg) tea.Cmd {
 	if p.reason != nil {
 		return p.reason.Update(pane.Shift(msg, 2, p.firstOptionY))
 	}
-	if click, ok := msg.(tea.MouseClickMsg); ok && click.Y >= p.firstOptionY && click.Y-p.firstOptionY < len(p.options) {
-		p.selected = click.Y - p.firstOptionY
+	if click, ok := msg.(tea.MouseClickMsg); ok && click.Y >= p.firstOptionY && click.Y-p.firstOptionY < len(p.optionAt) {
+		p.selected = p.optionAt[click.Y-p.firstOptionY]
 		if p.card.Focused { // the first click may have been meant for what was there before
 			p.answer()
 		}
@@ -121,11 +123,16 @@ func (p *permission) View(width, height int) pane.Frame {
 		p.width, p.details = width, describe(p.card.Request.Call, p.dir, width)
 	}
 	var below pane.Frame
+	p.optionAt = p.optionAt[:0]
 	if p.reason != nil {
 		below.Stack(p.reason.View(width-2, p.reason.Height(width-2, 4)), theme.Accent.Render(theme.Prompt)+" ", 2)
 	} else {
 		for i, o := range p.options {
-			below.Add(text.Cut(list.Mark(i == p.selected && p.card.Focused)+text.OneLine(o.Name), width))
+			// Wrapped, since the end of an answer's name says how far it reaches.
+			for _, line := range text.Wrap(text.OneLine(o.Name), width-2, theme.Plain) {
+				below.Add(list.Mark(i == p.selected && p.card.Focused) + line)
+				p.optionAt = append(p.optionAt, i)
+			}
 		}
 	}
 

@@ -1,4 +1,4 @@
-// Package badge is how a session's state looks, wherever it is shown.
+// Package badge is how the state of a session or of a piece of work looks, wherever it is shown.
 package badge
 
 import (
@@ -45,7 +45,7 @@ var progressMarks = map[transcript.Status]string{
 	transcript.InProgress: theme.Accent.Render(theme.Running),
 	transcript.Completed:  theme.Good.Render(theme.Done),
 	transcript.Failed:     theme.Bad.Render(theme.Failed),
-	transcript.Cancelled:  theme.Dim.Render(theme.Stopped),
+	transcript.Cancelled:  theme.Warn.Render(theme.Stopped),
 }
 
 // Progress is the styled mark for a tool call or a plan's step.

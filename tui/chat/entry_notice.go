@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"battlelab/store/transcript"
+	"battlelab/tui/badge"
 	"battlelab/tui/theme"
 	"battlelab/tui/widget/text"
 )
@@ -70,9 +71,9 @@ func verdict(reason transcript.StopReason) headline {
 	case "":
 		return headline{words: "Turn ended", style: theme.Dim}
 	case transcript.StopCancelled:
-		return headline{mark: statusMark(transcript.Cancelled), words: "Cancelled", style: theme.Warn}
+		return headline{mark: badge.Progress(transcript.Cancelled), words: "Cancelled", style: theme.Warn}
 	case transcript.StopError:
-		return headline{mark: statusMark(transcript.Failed), words: "The turn failed", style: theme.Bold + theme.Bad}
+		return headline{mark: badge.Progress(transcript.Failed), words: "The turn failed", style: theme.Bold + theme.Bad}
 	}
 	words, ok := stopWords[reason]
 	if !ok {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"battlelab/store/transcript"
+	"battlelab/tui/badge"
 	"battlelab/tui/theme"
 )
 
@@ -25,6 +26,6 @@ func plan(l *layout) {
 		if step.Status.Finished() {
 			style = theme.Dim
 		}
-		l.addText(step.Text, look{mark: statusMark(step.Status) + " ", style: style})
+		l.addText(step.Text, look{mark: badge.Progress(step.Status) + " ", style: style})
 	}
 }

@@ -7,20 +7,10 @@ import (
 	"strings"
 
 	"battlelab/store/transcript"
+	"battlelab/tui/badge"
 	"battlelab/tui/theme"
 	"battlelab/tui/widget/diff"
 )
-
-var statusMarks = map[transcript.Status]string{
-	transcript.InProgress: theme.Accent.Render(theme.Running),
-	transcript.Completed:  theme.Good.Render(theme.Done),
-	transcript.Failed:     theme.Bad.Render(theme.Failed),
-	transcript.Cancelled:  theme.Warn.Render(theme.Stopped),
-}
-
-func statusMark(status transcript.Status) string {
-	return cmp.Or(statusMarks[status], theme.Dim.Render(theme.Waiting))
-}
 
 var outputLook = look{mark: indent, style: theme.Dim, form: verbatim}
 
@@ -34,7 +24,7 @@ func toolCall(l *layout) {
 		title = l.paths.shorten(title)
 	}
 	l.addHeadline(headline{
-		mark: statusMark(tool.Status), words: title, note: outcome(tool, l.changes.patches),
+		mark: badge.Progress(tool.Status), words: title, note: outcome(tool, l.changes.patches),
 		wrap: l.open && title != tool.Command,
 	})
 	if l.open {

@@ -107,13 +107,3 @@ func (k InMenu) String() string { return Prefix + tea.KeyPressMsg(k).String() }
 func All() []*Action {
 	return slices.SortedFunc(maps.Values(declared), func(a, b *Action) int { return cmp.Compare(a.ID, b.ID) })
 }
-
-// Rebind replaces an action's keys. Call it before the workbench starts.
-func Rebind(id string, keys []string) error {
-	action := declared[id]
-	if action == nil {
-		return fmt.Errorf("no action is named %q; docs/keys.md lists them", id)
-	}
-	action.keys.SetKeys(keys...)
-	return nil
-}

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"battlelab/tui/keys"
 	"battlelab/tui/pane"
 	"battlelab/tui/widget/text"
 )
@@ -131,32 +132,11 @@ func (d *Driver) check(present bool, texts []string) {
 	}
 }
 
-var (
-	modifiers = map[string]tea.KeyMod{"ctrl": tea.ModCtrl, "alt": tea.ModAlt, "shift": tea.ModShift, "super": tea.ModSuper}
-	named     = map[string]rune{
-		"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "space": tea.KeySpace,
-		"backspace": tea.KeyBackspace, "delete": tea.KeyDelete, "home": tea.KeyHome, "end": tea.KeyEnd,
-		"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight,
-		"pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown,
-	}
-)
-
 // Key is the message for a key's name.
 func Key(name string) tea.KeyPressMsg {
-	var pressed tea.KeyPressMsg
-	for {
-		modifier, rest, _ := strings.Cut(name, "+")
-		if modifiers[modifier] == 0 {
-			break
-		}
-		pressed.Mod |= modifiers[modifier]
-		name = rest
-	}
-	if pressed.Code = named[name]; pressed.Code == 0 {
-		pressed.Code = []rune(name)[0]
-	}
-	if pressed.Mod == 0 && (named[name] == 0 || name == "space") {
-		pressed.Text = string(pressed.Code)
+	pressed, err := keys.Parse(name)
+	if err != nil {
+		panic(err)
 	}
 	return pressed
 }

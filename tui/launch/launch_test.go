@@ -1,0 +1,61 @@
+package launch_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"battlelab/acp/harness"
+	"battlelab/acp/session"
+	"battlelab/redact"
+	"battlelab/store"
+	"battlelab/store/config"
+	"battlelab/tui/launch"
+	"battlelab/tui/pane/panetest"
+)
+
+// open shows the dialog in a home that has these folders, and claude but not its adapter.
+func open(t *testing.T, folders ...string) *panetest.Driver {
+	home := t.TempDir()
+	paths, err := store.Under(home)
+	check(t, err)
+	for _, folder := range append(folders, ".bin") {
+		check(t, os.MkdirAll(filepath.Join(home, folder), 0o700))
+	}
+	check(t, os.WriteFile(filepath.Join(home, ".bin", "claude"), nil, 0o700))
+	catalog, err := harness.NewCatalog(config.Settings{})
+	check(t, err)
+	sessions := session.NewManager(session.Config{Paths: paths, Catalog: catalog, Redactor: redact.New(), Env: []string{"PATH=" + home + "/.bin"}})
+	d := panetest.New(t)
+	d.Run(launch.Open(d, launch.Options{Sessions: sessions, Dir: home, Launched: func(*session.Session) {
+		t.Error("a harness that is not ready was launched")
+	}}))
+	return d
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestAMissingAdapterLeadsToItsInstallCommandAndStartsNothing(t *testing.T) {
+	d := open(t)
+	const install = "npm install -g @agentclientprotocol/claude-agent-acp"
+	d.Press("enter")
+	d.Sees("Claude Code is installed, but its ACP adapter", install)
+	if d.Press("ctrl+o"); d.Copied != install {
+		t.Errorf("copied %q", d.Copied)
+	}
+}
+
+func TestTabCompletesADirectoryAsFarAsItIsCertain(t *testing.T) {
+	d := open(t, "src/shop-api", "src/shop-web", "other")
+	d.Type("/s")
+	d.Press("tab", "tab")
+	d.Sees("~/src/shop-", "shop-api · shop-web")
+	d.Type("w")
+	d.Press("tab")
+	d.Sees("~/src/shop-web/")
+}
