@@ -4,12 +4,13 @@
 package ask
 
 import (
+	tea "charm.land/bubbletea/v2"
+
 	"battlelab/store/transcript"
 	"battlelab/tui/keys"
 	"battlelab/tui/pane"
 	"battlelab/tui/theme"
 	"battlelab/tui/widget/text"
-	tea "charm.land/bubbletea/v2"
 )
 
 // Respond is the key that brings the focus to a card.
