@@ -1,6 +1,10 @@
 package transcript
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // Request is a question that the agent waits on: a permission, or a form.
 type Request struct {
@@ -76,10 +80,18 @@ type Field struct {
 // Filled is a form's values by field name, as typed. Only a list has more than one.
 type Filled map[string][]string
 
-// Subject is what a request is about, in the agent's words.
+// Subject is what a request is about: a question, a command, the files to change, or else the call's title.
 func (r Request) Subject() string {
 	if r.Form != nil {
 		return r.Form.Message
+	}
+	if r.Call.Command == "" && len(r.Call.Diffs) > 0 {
+		// The title may be a bare "Edit files".
+		var paths []string
+		for _, diff := range r.Call.Diffs {
+			paths = append(paths, diff.Path)
+		}
+		return "a change to " + strings.Join(slices.Compact(paths), ", ")
 	}
 	return cmp.Or(r.Call.Command, r.Call.Title, "a tool call that the agent did not describe")
 }
