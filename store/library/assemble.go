@@ -22,6 +22,15 @@ type Message struct {
 	Template string
 }
 
+// Body is the text without the images' paths, for a composer that holds images apart from its text.
+func (m Message) Body() string {
+	body := m.Text
+	for _, image := range slices.Backward(m.Images) {
+		body = strings.TrimSuffix(strings.TrimSuffix(body, image.Path), " ")
+	}
+	return body
+}
+
 // The reasons that a [FieldError] may wrap.
 var (
 	ErrUnknownField  = errors.New("is not in this template")

@@ -119,7 +119,9 @@ func (o object) list(key string) ([]jsontext.Value, error) {
 var (
 	// undecoded lets bad text through to the record that holds it.
 	undecoded = jsontext.AllowInvalidUTF8(true)
-	exact     = json.RejectUnknownMembers(true)
+	// lastKeyWins is how the web app reads two equal keys.
+	lastKeyWins = jsontext.AllowDuplicateNames(true)
+	exact       = json.RejectUnknownMembers(true)
 
 	errUnknownKey = errors.New("unknown key")
 )
@@ -127,10 +129,9 @@ var (
 // decode is stricter than encoding/json in the ways that the format needs: keys match in case,
 // and a lone surrogate is an error. Its errors give a place but never a value, which might be private.
 func decode[T any](content []byte, into *T, options ...json.Options) error {
-	// The web app takes the last of two equal keys.
-	err := json.Unmarshal(bytes.TrimPrefix(content, []byte(byteOrderMark)), into, append(options, jsontext.AllowDuplicateNames(true))...)
+	err := json.Unmarshal(bytes.TrimPrefix(content, []byte(byteOrderMark)), into, append(options, lastKeyWins)...)
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		if jsontext.Value(content).IsValid(undecoded) {
+		if jsontext.Value(content).IsValid(undecoded, lastKeyWins) {
 			return fmt.Errorf("%s is not valid Unicode", place(syntax.JSONPointer))
 		}
 		return fmt.Errorf("invalid JSON on line %d", 1+bytes.Count(content[:min(int(syntax.ByteOffset), len(content))], []byte("\n")))

@@ -214,10 +214,10 @@ func TestLibraryFields(t *testing.T) {
 
 func TestWhatCannotGoSaysWhy(t *testing.T) {
 	for reason, field := range map[string]library.Field{
-		`field "gone" has no text variable`:                 {Name: "gone", Source: library.FromLibrary},
-		`field "ticket" takes a library variable that has`:  {Name: "ticket", Source: library.FromLibrary},
-		`field "otp" is a secret, which this version canno`: {Name: "otp", Kind: library.KindSecret},
-		"The message is empty":                              {Name: "blank"},
+		`field "gone" has no text variable`:                         {Name: "gone", Source: library.FromLibrary},
+		`field "ticket" takes a library variable that has no value`: {Name: "ticket", Source: library.FromLibrary},
+		`field "otp" is a secret, which this version cannot`:        {Name: "otp", Kind: library.KindSecret},
+		"The message is empty":                                      {Name: "blank"},
 	} {
 		s := newScene(t).only("{{"+field.Name+"}}", field).open().pick("")
 		s.Press("enter", "ctrl+o")

@@ -183,6 +183,13 @@ func TestALongChoiceScrolls(t *testing.T) {
 	d.Sees("(•) model-21", "21 of 30")
 }
 
+func TestHeightIsEnoughToShowAll(t *testing.T) {
+	d := panetest.New(t)
+	f := form.New(&form.Field{Label: "Host", Error: "there is no such variable; create it"})
+	d.Pane, d.Width, d.Height = f, 30, f.Height(30, 20)
+	d.Sees("create it")
+}
+
 func TestNoFields(t *testing.T) {
 	d := panetest.New(t)
 	d.Pane = form.New()

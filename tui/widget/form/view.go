@@ -34,9 +34,12 @@ func (field *Field) layOut(width, height int, focused bool) layout {
 		remark, style = theme.Failed+" "+problem, theme.Bad
 	}
 	var l layout
+	if field.Input != nil {
+		l.inputRows = 1
+	}
 	if remark != "" {
 		l.below = text.Wrap(remark, width-inputIndent, style)
-		l.below = l.below[:max(min(len(l.below), mostHelpRows, height-2), 0)]
+		l.below = l.below[:max(min(len(l.below), mostHelpRows, height-1-l.inputRows), 0)]
 	}
 	if field.Input != nil {
 		l.inputRows = field.Input.Height(width-inputIndent, max(min(mostInputRows, height-1-len(l.below)), 1))
