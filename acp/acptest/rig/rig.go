@@ -56,6 +56,14 @@ type Rig struct {
 // New sets up the named harness. Everything is removed when the test ends.
 func New(t testing.TB, name string, permissions Permissions) *Rig {
 	t.Helper()
+	r := SignedOut(t)
+	r.Model = r.Add(name, permissions)
+	return r
+}
+
+// SignedOut is an account in which every harness is installed and none is set up.
+func SignedOut(t testing.TB) *Rig {
+	t.Helper()
 	if !isolated {
 		t.Fatal(`real harnesses run only in isolation: use Linux and "-tags harness", and call rig.Main from TestMain`)
 	}
@@ -85,7 +93,6 @@ func New(t testing.TB, name string, permissions Permissions) *Rig {
 		"HOME=" + r.Home, "TMPDIR=" + tmp, "PATH=" + strings.Join(r.path, ":"),
 		"LANG=C.UTF-8", "TERM=xterm-256color", "SHELL=/bin/bash",
 	}
-	r.Model = r.Add(name, permissions)
 	return r
 }
 
