@@ -48,7 +48,10 @@ func (t *Tab) pickTemplate() tea.Cmd {
 	return picker.Open(t.Host, picker.Options{
 		Library: t.Library, Session: t.Status.Name(), Show: t.Sessions.Redactor.Text,
 		Send:   func(filled library.Message) error { return t.deliver(session.FromTemplate(filled)) },
-		Insert: func(filled library.Message) { t.insert(session.FromTemplate(filled)) },
+		Insert: func(filled library.Message) {
+			filled.Text = filled.Body()
+			t.insert(session.FromTemplate(filled))
+		},
 	})
 }
 
