@@ -8,14 +8,10 @@ import (
 	"fmt"
 	"io"
 	"sync"
-	"time"
 
 	"battlelab/acp/process"
 	"battlelab/store/transcript"
 )
-
-// drainWait bounds the wait for the end of a stream after the exit, since a stray grandchild may hold it open.
-const drainWait = 2 * time.Second
 
 // Config is what a client needs.
 type Config struct {
@@ -77,20 +73,11 @@ func (c *Client) Stop() {
 func (c *Client) pump() {
 	var stderr sync.WaitGroup
 	stderr.Go(func() { _, _ = io.Copy(c.config.Stderr, c.process.Stderr) })
-	go func() {
-		<-c.process.Exited()
-		c.process.Stop()
-		select {
-		case <-c.ended:
-		case <-time.After(drainWait):
-		}
-		c.process.Stdout.Close()
-		c.process.Stderr.Close()
-	}()
-
 	err := c.read()
+	c.process.Stdout.Close()
 	c.process.Stop()
 	stderr.Wait()
+	c.process.Stderr.Close()
 	c.exit = &Exit{Cause: "it ended with " + c.process.Outcome()}
 	if err != nil {
 		c.exit.Cause = err.Error()
@@ -120,7 +107,7 @@ func (c *Client) emit(session string, event transcript.Event) {
 		session = ""
 	}
 	if mode, ok := event.(transcript.ModeChanged); ok && session == "" {
-		event = c.change(func(s *settings) { s.choose(transcript.Mode, string(mode)) })
+		event = c.change(func(s *settings) { s.chooseMode(string(mode)) })
 	}
 	c.config.Handle(session, event)
 }

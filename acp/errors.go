@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -29,12 +30,11 @@ func (r *Refusal) Is(target error) bool {
 }
 
 // refusal keeps the cause, which harnesses put in data.details behind a bare "Internal error".
-func refusal(failure *sdk.RequestError) *Refusal {
-	var data struct{ Details string }
-	_ = json.Unmarshal(failure.Data, &data) // data may be anything
-	message := strings.TrimSpace(failure.Message)
-	if data.Details != "" {
-		message += ": " + data.Details
+func refusal(raw json.RawMessage) *Refusal {
+	failure := Peek[sdk.RequestError](raw)
+	message := cmp.Or(strings.TrimSpace(failure.Message), plain(raw))
+	if details := Peek[struct{ Details string }](failure.Data).Details; details != "" {
+		message += ": " + details
 	}
 	return &Refusal{Code: failure.Code, Message: message}
 }

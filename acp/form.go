@@ -71,14 +71,14 @@ func (p *property) choices() []transcript.Choice {
 func (c *Client) Submit(id int, asked *transcript.Form, filled transcript.Filled) error {
 	content := map[string]sdk.ElicitationContentValue{}
 	for _, field := range asked.Fields {
-		given := filled[field.Name]
-		if strings.TrimSpace(strings.Join(given, "")) == "" {
+		texts := filled[field.Name]
+		if strings.TrimSpace(strings.Join(texts, "")) == "" {
 			if field.Required {
 				return fmt.Errorf("%s needs an answer", field.Title)
 			}
 			continue
 		}
-		typed, ok := typedValue(field.Type, given)
+		typed, ok := typedValue(field.Type, texts)
 		if !ok {
 			return fmt.Errorf("%s takes a value of type %s", field.Title, field.Type)
 		}
@@ -95,10 +95,10 @@ func (c *Client) Decline(id int) {
 	c.reply(id, func(pending) outgoing { return outgoing{Result: sdk.CreateElicitationDecline{Action: "decline"}} })
 }
 
-func typedValue(kind transcript.FieldType, given []string) (sdk.ElicitationContentValue, bool) {
-	switch trimmed := strings.TrimSpace(given[0]); kind {
+func typedValue(kind transcript.FieldType, texts []string) (sdk.ElicitationContentValue, bool) {
+	switch trimmed := strings.TrimSpace(texts[0]); kind {
 	case transcript.ListField:
-		return sdk.NewElicitationContentValueStringArray(given...), true
+		return sdk.NewElicitationContentValueStringArray(texts...), true
 	case transcript.IntegerField:
 		n, err := strconv.ParseInt(trimmed, 10, 64)
 		return sdk.NewElicitationContentValueInteger(n), err == nil
@@ -109,6 +109,6 @@ func typedValue(kind transcript.FieldType, given []string) (sdk.ElicitationConte
 		on, err := strconv.ParseBool(trimmed)
 		return sdk.NewElicitationContentValueBoolean(on), err == nil
 	default:
-		return sdk.NewElicitationContentValueString(given[0]), true
+		return sdk.NewElicitationContentValueString(texts[0]), true
 	}
 }

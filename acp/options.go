@@ -80,7 +80,7 @@ func (s *settings) replace(options []sdk.SessionConfigOption) {
 	for _, option := range options {
 		if pick := option.Select; pick != nil {
 			all = append(all, setting{transcript.Option{
-				ID: string(pick.Id), Name: pick.Name, Category: transcript.Category(value(pick.Category)),
+				ID: string(pick.Id), Name: pick.Name, Category: categoryOf(pick),
 				Value: string(pick.CurrentValue), Choices: choices(pick.Options),
 			}, bySelect})
 		} else if flag := option.Boolean; flag != nil {
@@ -100,6 +100,20 @@ func (s *settings) replace(options []sdk.SessionConfigOption) {
 	*s = all
 }
 
+// categoryOf goes by the id where a harness leaves the category out, or a mode could not be put back.
+func categoryOf(option *sdk.SessionConfigOptionSelect) transcript.Category {
+	if byID := transcript.Category(option.Id); option.Category == nil && (byID == transcript.Mode || byID == transcript.Model) {
+		return byID
+	}
+	return transcript.Category(value(option.Category))
+}
+
+func (s settings) chooseMode(chosen string) {
+	if mode, ok := s.options().Find(transcript.Mode); ok {
+		s.choose(mode.ID, chosen)
+	}
+}
+
 func choices(options sdk.SessionConfigSelectOptions) []transcript.Choice {
 	flat := value(options.Ungrouped)
 	for _, group := range value(options.Grouped) {
@@ -112,8 +126,12 @@ func choices(options sdk.SessionConfigSelectOptions) []transcript.Choice {
 	return list
 }
 
-func (s settings) choose(category transcript.Category, chosen string) {
-	if i := slices.IndexFunc(s, func(one setting) bool { return one.Category == category }); i >= 0 {
+func (s settings) index(id string) int {
+	return slices.IndexFunc(s, func(one setting) bool { return one.ID == id })
+}
+
+func (s settings) choose(id, chosen string) {
+	if i := s.index(id); i >= 0 {
 		s[i].Value = chosen
 	}
 }
@@ -142,7 +160,7 @@ func (c *Client) change(edit func(*settings)) transcript.Options {
 func (c *Client) SetOption(ctx context.Context, option transcript.Option, chosen string) error {
 	c.mu.Lock()
 	session, by := sdk.SessionId(c.conversation), bySelect
-	if i := slices.IndexFunc(c.settings, func(one setting) bool { return one.ID == option.ID }); i >= 0 {
+	if i := c.settings.index(option.ID); i >= 0 {
 		by = c.settings[i].by
 	}
 	c.mu.Unlock()
@@ -150,7 +168,7 @@ func (c *Client) SetOption(ctx context.Context, option transcript.Option, chosen
 	announce := func(answer opened) {
 		c.config.Handle("", c.change(func(s *settings) {
 			if answer.ConfigOptions == nil {
-				s.choose(option.Category, chosen)
+				s.choose(option.ID, chosen)
 			} else {
 				s.replace(answer.ConfigOptions)
 			}

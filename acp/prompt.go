@@ -40,11 +40,13 @@ func (c *Client) Prompt(prompt Prompt) {
 		StopReason transcript.StopReason
 		Usage      struct{ TotalTokens int }
 	}
-	request(&c.wire, sdk.AgentMethodSessionPrompt, promptParams{session: c.Conversation(), prompt: prompt}, func(a answer, err error) {
+	request(&c.wire, sdk.AgentMethodSessionPrompt, promptParams{session: c.Conversation(), prompt: prompt}, func(raw json.RawMessage, err error) {
+		a := Peek[answer](raw)
 		if err != nil {
 			a.StopReason = transcript.StopError
 		}
-		c.config.Handle("", transcript.TurnEnded{Reason: a.StopReason, Tokens: a.Usage.TotalTokens, Err: err})
+		ended := transcript.TurnEnded{Reason: a.StopReason, Tokens: a.Usage.TotalTokens, Err: err}
+		c.interpret(Update{}, ended, func(event transcript.Event) { c.config.Handle("", event) })
 	})
 }
 

@@ -1,8 +1,8 @@
 package acp
 
 import (
+	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -10,23 +10,19 @@ import (
 	"battlelab/store/transcript"
 )
 
-// incoming is any message, flattened far enough that a text chunk, by far the commonest, takes one pass.
+// incoming is any message, flattened far enough that chunks and tool calls, by far the commonest, need no second look at the line.
 type incoming struct {
-	ID     json.RawMessage   `json:"id"`
-	Method string            `json:"method"`
-	Result json.RawMessage   `json:"result"`
-	Error  *sdk.RequestError `json:"error"`
+	ID     json.RawMessage `json:"id"`
+	Method string          `json:"method"`
+	Result json.RawMessage `json:"result"`
+	Error  json.RawMessage `json:"error"`
 	Params struct {
 		SessionID string          `json:"sessionId"`
 		RequestID json.RawMessage `json:"requestId"`
 		Update    struct {
-			Kind      string          `json:"sessionUpdate"`
-			MessageID string          `json:"messageId"`
-			Meta      json.RawMessage `json:"_meta"`
-			Content   struct {
-				Type string `json:"type"`
-				Text string `json:"text"`
-			} `json:"content"`
+			toolCall
+			Sort      string `json:"sessionUpdate"`
+			MessageID string `json:"messageId"`
 		} `json:"update"`
 	} `json:"params"`
 }
@@ -39,38 +35,21 @@ type Update struct {
 }
 
 // Dialect sees each update with the event that it means by the protocol, which may be nil, and emits what it means for this harness.
+// It also sees the end of a turn, with an empty update.
 type Dialect func(update Update, event transcript.Event, emit func(transcript.Event))
-
-// Peek reads the part of some JSON that fits T. What is absent or of another shape stays zero.
-func Peek[T any](raw json.RawMessage) (value T) {
-	if len(raw) > 0 {
-		_ = json.Unmarshal(raw, &value)
-	}
-	return value
-}
-
-// paramsOf decodes a message's params in full.
-func paramsOf[T any](line []byte) (T, error) {
-	var message struct{ Params T }
-	err := json.Unmarshal(line, &message)
-	return message.Params, err
-}
 
 func (c *Client) receive(line []byte) {
 	var message incoming
-	// A field of another shape, such as a tool call's content, leaves the rest decoded.
-	if err := json.Unmarshal(line, &message); err != nil {
-		if _, otherShape := errors.AsType[*json.UnmarshalTypeError](err); !otherShape {
-			c.stray(line)
-			return
-		}
+	if decode(line, &message) != nil {
+		c.stray(line)
+		return
 	}
 	switch {
 	case message.Method == "":
 		if !c.wire.answered(message.ID, message.Result, message.Error) {
 			c.stray(line)
 		}
-	case message.ID != nil:
+	case given(message.ID):
 		c.serve(&message, line)
 	case message.Method == sdk.ClientMethodSessionUpdate:
 		c.update(&message, line)
@@ -87,30 +66,41 @@ var chunkKinds = map[string]transcript.Kind{
 	"agent_thought_chunk": transcript.KindThought,
 }
 
-func (c *Client) update(message *incoming, line []byte) {
-	session, flat := message.Params.SessionID, &message.Params.Update
-	update := Update{Kind: flat.Kind, Meta: flat.Meta}
-	var event transcript.Event
-	var err error
-	switch kind := chunkKinds[flat.Kind]; {
-	case kind != "" && flat.Content.Type == "text":
-		event = transcript.Chunk{Kind: kind, Message: flat.MessageID, Text: flat.Content.Text}
-	case flat.Kind == "tool_call" || flat.Kind == "tool_call_update":
-		var params struct{ Update sdk.ToolCallUpdate }
-		params, err = paramsOf[struct{ Update sdk.ToolCallUpdate }](line)
-		update.RawInput, _ = params.Update.RawInput.Value()
-		update.RawOutput, _ = params.Update.RawOutput.Value()
-		event = toolUpdate(params.Update)
-	default:
-		var params struct{ Update sdk.SessionUpdate }
-		params, err = paramsOf[struct{ Update sdk.SessionUpdate }](line)
-		event = c.translate(session, params.Update)
+// textOf reads a content block, if it is text.
+func textOf(content json.RawMessage) (string, bool) {
+	var block struct {
+		Type string `json:"type"`
+		Text string `json:"text"`
 	}
+	err := decode(content, &block)
+	return block.Text, err == nil && block.Type == "text"
+}
+
+func (c *Client) update(message *incoming, line []byte) {
+	event, err := c.eventOf(message, line)
 	if err != nil {
 		c.stray(line)
 		return
 	}
-	c.interpret(update, event, func(event transcript.Event) { c.emit(session, event) })
+	session, flat := message.Params.SessionID, &message.Params.Update
+	c.interpret(flat.update(flat.Sort), event, func(event transcript.Event) { c.emit(session, event) })
+}
+
+func (c *Client) eventOf(message *incoming, line []byte) (transcript.Event, error) {
+	flat := &message.Params.Update
+	switch kind := chunkKinds[flat.Sort]; {
+	case kind != "":
+		if text, ok := textOf(flat.Content); ok {
+			return transcript.Chunk{Kind: kind, Message: flat.MessageID, Text: text}, nil
+		}
+	case flat.Sort == "tool_call":
+		flat.Status = cmp.Or(flat.Status, transcript.Pending)
+		return flat.event(), nil
+	case flat.Sort == "tool_call_update":
+		return flat.event(), nil
+	}
+	params, err := paramsOf[struct{ Update sdk.SessionUpdate }](line)
+	return c.translate(message.Params.SessionID, params.Update), err
 }
 
 // interpret applies the harness's dialect.

@@ -50,18 +50,29 @@ func (c *Client) serve(message *incoming, line []byte) {
 }
 
 func (c *Client) permission(line []byte) (call transcript.ToolUpdate, answers []transcript.Answer, err error) {
-	params, err := paramsOf[sdk.RequestPermissionRequest](line)
-	if err != nil {
+	var message struct {
+		Params struct {
+			ToolCall toolCall `json:"toolCall"`
+			// The SDK's type would refuse the whole request over one option of a kind that it does not know.
+			Options []struct {
+				ID   string                `json:"optionId"`
+				Name string                `json:"name"`
+				Kind transcript.AnswerKind `json:"kind"`
+			} `json:"options"`
+		} `json:"params"`
+	}
+	if err := decode(line, &message); err != nil {
 		return call, nil, err
 	}
+	params := &message.Params
 	for _, option := range params.Options {
-		answers = append(answers, transcript.Answer{ID: string(option.OptionId), Name: option.Name, Kind: transcript.AnswerKind(option.Kind)})
+		answers = append(answers, transcript.Answer(option))
 	}
 	if len(answers) == 0 {
 		return call, nil, errors.New("the request has no options")
 	}
-	call = toolUpdate(params.ToolCall)
-	c.interpret(Update{Kind: "tool_call_update", RawInput: set(params.ToolCall.RawInput)}, call, func(event transcript.Event) {
+	call = params.ToolCall.event()
+	c.interpret(params.ToolCall.update("tool_call_update"), call, func(event transcript.Event) {
 		if meant, ok := event.(transcript.ToolUpdate); ok {
 			call = meant
 		}

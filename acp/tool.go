@@ -3,7 +3,6 @@ package acp
 import (
 	"bytes"
 	"encoding/json"
-	"iter"
 	"strings"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -11,41 +10,74 @@ import (
 	"battlelab/store/transcript"
 )
 
-func toolUpdate(call sdk.ToolCallUpdate) transcript.ToolUpdate {
-	update := transcript.ToolUpdate{Tool: transcript.Tool{
-		ID: string(call.ToolCallId), Title: set(call.Title),
-		Kind: string(set(call.Kind)), Status: transcript.Status(set(call.Status)),
-	}}
-	update.Command, update.Input = arguments(set(call.RawInput))
+// toolCall stands in for the SDK's type, which reads a call's output a dozen times over.
+type toolCall struct {
+	ID        string            `json:"toolCallId"`
+	Title     string            `json:"title"`
+	Kind      sdk.ToolKind      `json:"kind"`
+	Status    transcript.Status `json:"status"`
+	Content   json.RawMessage   `json:"content"`
+	RawInput  json.RawMessage   `json:"rawInput"`
+	RawOutput json.RawMessage   `json:"rawOutput"`
+	Meta      json.RawMessage   `json:"_meta"`
+}
 
-	var blocks []sdk.ContentBlock
-	for _, item := range set(call.Content) {
-		switch {
-		case item.Content != nil:
-			blocks = append(blocks, item.Content.Content)
-		case item.Diff != nil:
-			update.Diffs = append(update.Diffs, transcript.Diff{
-				Path: item.Diff.Path, Old: value(item.Diff.OldText), New: item.Diff.NewText, Created: item.Diff.OldText == nil,
-			})
+type toolContent struct {
+	Type    string          `json:"type"`
+	Content json.RawMessage `json:"content"`
+	Path    string          `json:"path"`
+	OldText string          `json:"oldText"`
+	NewText string          `json:"newText"`
+}
+
+func (call *toolCall) update(kind string) Update {
+	return Update{Kind: kind, Meta: call.Meta, RawInput: call.RawInput, RawOutput: call.RawOutput}
+}
+
+func (call *toolCall) event() transcript.ToolUpdate {
+	update := transcript.ToolUpdate{Tool: transcript.Tool{ID: call.ID, Title: call.Title, Kind: string(call.Kind), Status: call.Status}}
+	update.Command, update.Input = arguments(call.RawInput)
+
+	var items []toolContent
+	var output []string
+	_ = decode(call.Content, &items) // it may be absent
+	for _, item := range items {
+		switch item.Type {
+		case "content":
+			text, ok := textOf(item.Content)
+			if !ok {
+				text = describe(Peek[sdk.ContentBlock](item.Content))
+			}
+			output = append(output, text)
+		case "diff":
+			// The protocol has null for a new file, but several harnesses send "".
+			update.Diffs = append(update.Diffs, transcript.Diff{Path: item.Path, Old: item.OldText, New: item.NewText, Created: item.OldText == ""})
 		}
 	}
-	if len(blocks) > 0 {
-		update.Output = new(describe(blocks...))
+	if output != nil {
+		update.Output = new(strings.Join(output, "\n"))
 	}
-	shellOutput(&update, set(call.Meta))
+	shellOutput(&update, call.Meta)
 	return update
 }
 
 // shellOutput reads the _meta convention that several harnesses share in place of the terminal methods.
-func shellOutput(update *transcript.ToolUpdate, meta sdk.Meta) {
-	type output struct{ Data *string }
-	if whole := Peek[output](meta["terminal_output"]).Data; whole != nil {
-		update.Output = whole
+func shellOutput(update *transcript.ToolUpdate, raw json.RawMessage) {
+	type output struct {
+		Data *string `json:"data"`
 	}
-	update.More = value(Peek[output](meta["terminal_output_delta"]).Data)
-	update.ExitCode = Peek[struct {
-		Code *int `json:"exit_code"`
-	}](meta["terminal_exit"]).Code
+	var meta struct {
+		Whole output `json:"terminal_output"`
+		More  output `json:"terminal_output_delta"`
+		Exit  struct {
+			Code *int `json:"exit_code"`
+		} `json:"terminal_exit"`
+	}
+	_ = decode(raw, &meta) // it may be absent
+	if meta.Whole.Data != nil {
+		update.Output = meta.Whole.Data
+	}
+	update.More, update.ExitCode = value(meta.More.Data), meta.Exit.Code
 }
 
 // arguments splits a call's input into its shell command and the rest.
@@ -63,31 +95,4 @@ func arguments(input json.RawMessage) (command, rest string) {
 		return "", plain(input)
 	}
 	return command, strings.Join(lines, "\n")
-}
-
-// plain gives a JSON string's text, and any other value as it is written.
-func plain(raw json.RawMessage) string {
-	var text string
-	if json.Unmarshal(raw, &text) != nil {
-		return string(raw)
-	}
-	return text
-}
-
-// Members walks a JSON object in the order it was written, which a map would lose.
-func Members(object json.RawMessage) iter.Seq2[string, json.RawMessage] {
-	return func(yield func(string, json.RawMessage) bool) {
-		decoder := json.NewDecoder(bytes.NewReader(object))
-		if open, _ := decoder.Token(); open != json.Delim('{') {
-			return
-		}
-		for decoder.More() {
-			key, _ := decoder.Token()
-			name, _ := key.(string)
-			var raw json.RawMessage
-			if decoder.Decode(&raw) != nil || !yield(name, raw) {
-				return
-			}
-		}
-	}
 }

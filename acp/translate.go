@@ -125,6 +125,8 @@ func child(update *sdk.SessionSubagentUpdate) transcript.Child {
 		event.Status = transcript.Failed
 	case state.Idle != nil:
 		event.Status = transcript.Completed
+	case state.Unknown != nil:
+		event.Status = transcript.Pending
 	}
 	return event
 }

@@ -72,9 +72,9 @@ func (t *transport) write() {
 
 // request sends a request. The pump calls done, so a response takes its place among the updates.
 func request[Params, Result any](t *transport, method string, params Params, done func(Result, error)) {
-	decode := func(raw json.RawMessage, err error) {
+	deliver := func(raw json.RawMessage, err error) {
 		var result Result
-		if err == nil && len(raw) > 0 && string(raw) != "null" {
+		if err == nil && given(raw) {
 			if err = json.Unmarshal(raw, &result); err != nil {
 				err = fmt.Errorf("its answer to %s is not valid: %w", method, err)
 			}
@@ -86,21 +86,22 @@ func request[Params, Result any](t *transport, method string, params Params, don
 	t.lastID++
 	id := t.lastID
 	if closed == nil {
-		t.waiting[id] = decode
+		t.waiting[id] = deliver
 	}
 	t.mu.Unlock()
 	if closed != nil {
-		go decode(nil, closed)
+		go deliver(nil, closed)
 		return
 	}
 	t.send(outgoing{ID: strconv.AppendInt(nil, int64(id), 10), Method: method, Params: params})
 }
 
 // call sends a request and waits until the pump has given a good result to apply.
+// A result that comes after ctx has ended is still applied, since the harness has acted on the request.
 func call[Params, Result any](ctx context.Context, t *transport, method string, params Params, apply func(Result)) error {
 	finished := make(chan error, 1)
 	request(t, method, params, func(result Result, err error) {
-		if err == nil && ctx.Err() == nil {
+		if err == nil {
 			apply(result)
 		}
 		finished <- err
@@ -114,7 +115,7 @@ func call[Params, Result any](ctx context.Context, t *transport, method string, 
 }
 
 // answered hands a response to whoever waits for it, and reports whether anyone did.
-func (t *transport) answered(id, result json.RawMessage, failure *sdk.RequestError) bool {
+func (t *transport) answered(id, result, failure json.RawMessage) bool {
 	n, _ := strconv.Atoi(string(bytes.Trim(id, `"`)))
 	t.mu.Lock()
 	done := t.waiting[n]
@@ -122,7 +123,7 @@ func (t *transport) answered(id, result json.RawMessage, failure *sdk.RequestErr
 	t.mu.Unlock()
 	switch {
 	case done == nil:
-	case failure != nil:
+	case given(failure):
 		done(nil, refusal(failure))
 	default:
 		done(result, nil)

@@ -28,6 +28,13 @@ type codexMeta struct {
 }
 
 func codexDialect(update acp.Update, event transcript.Event, emit func(transcript.Event)) {
+	if call, ok := event.(transcript.ToolUpdate); ok && call.ExitCode == nil {
+		// A command that it reports as a read or a search has its exit code here.
+		call.ExitCode = acp.Peek[struct {
+			Code *int `json:"exit_code"`
+		}](update.RawOutput).Code
+		event = call
+	}
 	emit(event)
 	if update.Kind != "session_info_update" {
 		return

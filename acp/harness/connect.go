@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,9 +32,10 @@ type Conn struct {
 	*acp.Client
 	Agent acp.Agent
 
-	harness Harness
-	command process.Command
-	log     *log
+	harness       Harness
+	command       process.Command
+	log           *log
+	stderr, stray *source
 }
 
 // Connect checks the ACP route and starts it. A route that is not ready gives a [*NotReady].
@@ -47,10 +49,11 @@ func (h Harness) Connect(ctx context.Context, launch Launch) (*Conn, error) {
 		return nil, err
 	}
 	c := &Conn{harness: h, log: &log{path: launch.LogFile}}
+	c.stderr, c.stray = c.log.source(launch.Redactor), c.log.source(launch.Redactor)
 	c.command = process.Command{Args: append([]string{program}, h.ACP[1:]...), Env: append(env, "PWD="+launch.Dir), Dir: launch.Dir}
 	c.Client, err = acp.Start(acp.Config{
 		Command: c.command, Dialect: h.dialect, Handle: launch.Handle,
-		Stderr: c.log.source(launch.Redactor), Stray: c.log.source(launch.Redactor),
+		Stderr: c.stderr, Stray: c.stray,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s could not be started: %w", h.Name, err)
@@ -71,6 +74,8 @@ func (h Harness) Connect(ctx context.Context, launch Launch) (*Conn, error) {
 // Stop ends the harness and all that it started.
 func (c *Conn) Stop() {
 	c.Client.Stop()
+	c.stderr.flush()
+	c.stray.flush()
 	c.log.close()
 }
 
@@ -97,53 +102,14 @@ func (c *Conn) Explain(what string, err error) error {
 		return problem
 	}
 	err = fmt.Errorf("%s %s: %w", h.Name, what, err)
-	if _, answered := errors.AsType[*acp.Refusal](err); answered || c.log.last() == "" {
+	last := cmp.Or(c.stderr.last(), c.stray.last())
+	if _, answered := errors.AsType[*acp.Refusal](err); answered || last == "" {
 		return err
 	}
-	return fmt.Errorf("%w\n\nIts last output:\n%s", err, c.log.last())
+	return fmt.Errorf("%w\n\nIts last output:\n%s", err, last)
 }
 
 // AsksInEveryMode reports whether the user's settings make the harness ask whatever its mode. It may take a second.
 func (c *Conn) AsksInEveryMode(ctx context.Context) bool {
 	return c.harness.asks != nil && c.harness.asks(ctx, c.command)
-}
-
-// Report is what a check of a ready harness found.
-type Report struct {
-	Version string
-	// Mode is the name of the mode that a session would start in for this user, or "" if that cannot be known.
-	Mode    string
-	Unasked bool
-}
-
-// Check starts the harness, sees whether it is ready, and stops it again.
-func (h Harness) Check(ctx context.Context, launch Launch) (Report, error) {
-	announced := make(chan transcript.Options, 1)
-	launch.Handle = func(_ string, event transcript.Event) {
-		if options, ok := event.(transcript.Options); ok && len(announced) == 0 {
-			announced <- options
-		}
-	}
-	c, err := h.Connect(ctx, launch)
-	if err != nil {
-		return Report{}, err
-	}
-	var options transcript.Options
-	if c.Agent.Previews {
-		options, err = c.Preview(ctx)
-	} else if h.opensToCheck {
-		if err = c.New(ctx); err == nil {
-			options = <-announced
-		}
-	}
-	if err != nil {
-		return Report{}, c.Abandon(err)
-	}
-	defer c.Stop()
-	mode, _ := options.Find(transcript.Mode)
-	return Report{
-		Version: launch.Redactor.Text(c.Agent.Version),
-		Mode:    launch.Redactor.Text(mode.Current().Name),
-		Unasked: (h.Unasked(mode.Value) || h.AsksBySetting()) && !c.AsksInEveryMode(ctx),
-	}, nil
 }

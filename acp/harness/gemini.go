@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 
 	"battlelab/acp"
@@ -29,8 +31,18 @@ func geminiDialect(_ acp.Update, event transcript.Event, emit func(transcript.Ev
 	case transcript.ToolUpdate:
 		if e.Kind == "execute" {
 			e.Command = e.Title // it sends no rawInput
-			if e.Output != nil {
+			if e.Output != nil && e.Status == transcript.Pending {
+				e.Input, e.Output = *e.Output, nil // where and why it would run, and no output yet
+			} else if e.Output != nil {
 				e.Output = new(trimLineEnds(*e.Output)) // padded to 80 columns
+			}
+		}
+		event = e
+	case transcript.TurnEnded:
+		// A model's error comes as the body of its HTTP response.
+		if refusal, ok := errors.AsType[*acp.Refusal](e.Err); ok {
+			if body := acp.Peek[struct{ Error struct{ Message string } }]([]byte(refusal.Message)); body.Error.Message != "" {
+				e.Err = fmt.Errorf("the model answered %d: %s", refusal.Code, body.Error.Message)
 			}
 		}
 		event = e

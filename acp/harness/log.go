@@ -2,7 +2,6 @@ package harness
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,30 +23,56 @@ type log struct {
 	mu      sync.Mutex
 	file    *os.File
 	written int
-	tail    string
 }
 
 // source is one stream into the log. Each has its own redaction, so one cannot split a secret in another.
 type source struct {
-	log    *log
+	log *log
+
+	mu     sync.Mutex
 	stream *redact.Stream
+	tail   string
 }
 
-func (l *log) source(redactor *redact.Redactor) io.Writer { return source{l, redactor.Stream()} }
+func (l *log) source(redactor *redact.Redactor) *source {
+	return &source{log: l, stream: redactor.Stream()}
+}
 
-func (s source) Write(p []byte) (int, error) {
-	piece := s.stream.Write(string(p))
+func (s *source) Write(p []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.put(s.stream.Write(string(p)))
+	return len(p), nil
+}
+
+// flush releases what was held back as the possible start of a secret.
+func (s *source) flush() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.put(s.stream.Flush())
+}
+
+func (s *source) put(piece redact.Piece) {
 	if piece.Restart {
 		piece.Text = "\n" + piece.Text
 	}
+	s.tail = end(s.tail+end(piece.Text, tailSize), tailSize)
 	s.log.add(piece.Text)
-	return len(p), nil
+}
+
+func end(text string, size int) string { return text[max(len(text)-size, 0):] }
+
+// last is the end of what came through.
+func (s *source) last() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(s.tail, "")), "\n")
+	return strings.Join(lines[max(len(lines)-tailLines, 0):], "\n")
 }
 
 func (l *log) add(text string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.tail = end(l.tail+end(text, tailSize), tailSize)
 	if l.path == "" || text == "" || l.written > maxLogSize {
 		return
 	}
@@ -59,16 +84,6 @@ func (l *log) add(text string) {
 	if l.written += len(text); l.written > maxLogSize {
 		fmt.Fprintf(l.file, "\n[this log stops at %d MB]\n", maxLogSize>>20)
 	}
-}
-
-func end(text string, size int) string { return text[max(len(text)-size, 0):] }
-
-// last is the end of the log.
-func (l *log) last() string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(l.tail, "")), "\n")
-	return strings.Join(lines[max(len(lines)-tailLines, 0):], "\n")
 }
 
 func (l *log) close() {

@@ -82,11 +82,18 @@ func lastRule(rules json.RawMessage, tool, action string) string {
 }
 
 func opencodeDialect(update acp.Update, event transcript.Event, emit func(transcript.Event)) {
-	call, ok := event.(transcript.ToolUpdate)
-	if !ok {
+	switch e := event.(type) {
+	case transcript.ToolUpdate:
+		opencodeTool(update, e, emit)
+	case transcript.TurnEnded:
+		e.Tokens = 0 // its figure covers only the turn's last model call
+		emit(e)
+	default:
 		emit(event)
-		return
 	}
+}
+
+func opencodeTool(update acp.Update, call transcript.ToolUpdate, emit func(transcript.Event)) {
 	// A command that fails is still "completed"; only its exit code tells.
 	call.ExitCode = acp.Peek[struct{ Metadata struct{ Exit *int } }](update.RawOutput).Metadata.Exit
 	if call.Status == transcript.Completed {

@@ -29,7 +29,14 @@ func qwenDialect(update acp.Update, event transcript.Event, emit func(transcript
 		switch meta := acp.Peek[qwenMeta](update.Meta); {
 		case meta.Source == "background_task_completed":
 			event = transcript.Notice{Level: transcript.Info, Text: e.Text}
-		case meta.Usage.TotalTokens > 0 && meta.ParentToolCallID == "":
+		case meta.Source == "background_notification":
+			return // the same words again
+		case meta.ParentToolCallID != "" && e.Kind == transcript.KindAgent && e.Text != "":
+			// A subagent speaks under its parent's session id, and would pass for the parent.
+			event = transcript.ToolUpdate{Tool: transcript.Tool{ID: meta.ParentToolCallID}, More: e.Text}
+		case meta.ParentToolCallID != "":
+			return
+		case meta.Usage.TotalTokens > 0:
 			// It sends no usage updates: the figures ride on an empty chunk, without the window's size.
 			emit(transcript.Usage{Used: meta.Usage.TotalTokens})
 		}

@@ -3,6 +3,7 @@
 package process
 
 import (
+	"crypto/rand"
 	"errors"
 	"io"
 	"os"
@@ -27,12 +28,13 @@ type Command struct {
 	Dir  string
 }
 
-// Process is a running program with a pipe on each standard stream.
+// Process is a running program with a pipe on each standard stream. When it ends, so does all that it started.
 type Process struct {
 	Stdin          io.WriteCloser
 	Stdout, Stderr io.ReadCloser
 
 	cmd    *exec.Cmd
+	family family
 	exited chan struct{}
 	stop   sync.Once
 }
@@ -45,8 +47,9 @@ func Start(command Command) (*Process, error) {
 	errRead, errWrite, errErr := os.Pipe()
 	defer closeAll(inRead, outWrite, errWrite)
 
+	badge := "STARTED_BY_BATTLELAB=" + rand.Text()
 	cmd := &exec.Cmd{
-		Path: command.Args[0], Args: command.Args, Env: command.Env, Dir: command.Dir,
+		Path: command.Args[0], Args: command.Args, Env: append(slices.Clip(command.Env), badge), Dir: command.Dir,
 		Stdin: inRead, Stdout: outWrite, Stderr: errWrite,
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}
@@ -58,10 +61,16 @@ func Start(command Command) (*Process, error) {
 		closeAll(inWrite, outRead, errRead)
 		return nil, err
 	}
-	p := &Process{Stdin: inWrite, Stdout: outRead, Stderr: errRead, cmd: cmd, exited: make(chan struct{})}
+	stdout, stderr := &output{pipe: outRead}, &output{pipe: errRead}
+	p := &Process{Stdin: inWrite, Stdout: stdout, Stderr: stderr, cmd: cmd, exited: make(chan struct{})}
+	leader, _ := lookUp(cmd.Process.Pid)
+	p.family = family{leader: leader, badge: badge}
 	go func() {
 		_ = cmd.Wait() // ProcessState has the outcome
 		close(p.exited)
+		p.Stop()
+		stdout.finish()
+		stderr.finish()
 	}()
 	return p, nil
 }
@@ -85,46 +94,16 @@ func (p *Process) Outcome() string {
 // It returns when they are gone.
 func (p *Process) Stop() {
 	p.stop.Do(func() {
-		// Listed first: once a parent is gone, nothing ties its children to it.
-		below := family(p.cmd.Process.Pid, nil)
+		p.family.count() // first, since a parent that is gone no longer points to its children
 		p.Stdin.Close()
 		select {
 		case <-p.exited:
 		case <-time.After(politeWait):
 		}
-		for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
-			below = family(p.cmd.Process.Pid, below)
-			for _, member := range below {
-				_ = syscall.Kill(member.pid, signal) // it may have ended meanwhile
-			}
-			// These are not our children, so there is no waiting for them but to look.
-			for deadline := time.Now().Add(termWait); len(below) > 0 && time.Now().Before(deadline); {
-				time.Sleep(pollEvery)
-				below = family(p.cmd.Process.Pid, below)
-			}
+		p.family.end(syscall.SIGTERM)
+		if len(p.family.members) > 0 {
+			p.family.end(syscall.SIGKILL)
 		}
+		_ = p.cmd.Process.Kill() // in case the process table cannot be read
 	})
-}
-
-// entry is a row of the process table. A pid can be reused, but not with the same start time.
-type entry struct {
-	pid, parent, group int
-	started            int64
-}
-
-// family lists the living processes that are in a group, are among known, or descend from either.
-func family(group int, known []entry) []entry {
-	var found []entry
-	children := map[int][]entry{}
-	for _, e := range table() {
-		if e.group == group || slices.ContainsFunc(known, func(k entry) bool { return k.pid == e.pid && k.started == e.started }) {
-			found = append(found, e)
-		} else {
-			children[e.parent] = append(children[e.parent], e)
-		}
-	}
-	for i := 0; i < len(found); i++ {
-		found = append(found, children[found[i].pid]...)
-	}
-	return found
 }

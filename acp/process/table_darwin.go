@@ -4,16 +4,32 @@ import "golang.org/x/sys/unix"
 
 // table lists the processes that are alive, leaving out zombies.
 func table() []entry {
-	const zombie = 5 // SZOMB in sys/proc.h
 	all, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
 	var entries []entry
-	for _, p := range all {
-		if p.Proc.P_stat != zombie {
-			entries = append(entries, entry{
-				pid: int(p.Proc.P_pid), parent: int(p.Eproc.Ppid), group: int(p.Eproc.Pgid),
-				started: p.Proc.P_starttime.Nano(),
-			})
+	for i := range all {
+		if e, alive := entryOf(&all[i]); alive {
+			entries = append(entries, e)
 		}
 	}
 	return entries
+}
+
+func lookUp(pid int) (e entry, alive bool) {
+	p, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil || int(p.Proc.P_pid) != pid {
+		return entry{pid: pid}, false
+	}
+	return entryOf(p)
+}
+
+func entryOf(p *unix.KinfoProc) (e entry, alive bool) {
+	const zombie = 5 // SZOMB in sys/proc.h
+	e = entry{pid: int(p.Proc.P_pid), parent: int(p.Eproc.Ppid), group: int(p.Eproc.Pgid), started: p.Proc.P_starttime.Nano()}
+	return e, p.Proc.P_stat != zombie
+}
+
+// environment also holds the arguments.
+func environment(pid int) []byte {
+	data, _ := unix.SysctlRaw("kern.procargs2", pid) // it may be gone, or another user's
+	return data
 }

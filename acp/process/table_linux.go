@@ -16,17 +16,30 @@ func table() []entry {
 		if err != nil {
 			continue
 		}
-		stat, _ := os.ReadFile("/proc/" + name.Name() + "/stat")
-		// The fields of proc(5) from the third on. The second, the program's name, may hold anything.
-		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-		if len(fields) < 20 || fields[0] == "Z" {
-			continue
+		if e, alive := lookUp(pid); alive {
+			entries = append(entries, e)
 		}
-		e := entry{pid: pid}
-		e.parent, _ = strconv.Atoi(fields[1])
-		e.group, _ = strconv.Atoi(fields[2])
-		e.started, _ = strconv.ParseInt(fields[19], 10, 64)
-		entries = append(entries, e)
 	}
 	return entries
+}
+
+func lookUp(pid int) (e entry, alive bool) {
+	e.pid = pid
+	stat := procFile(pid, "stat")
+	// The fields of proc(5) from the third on. The second, the program's name, may hold anything.
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	if len(fields) < 20 {
+		return e, false
+	}
+	e.parent, _ = strconv.Atoi(fields[1])
+	e.group, _ = strconv.Atoi(fields[2])
+	e.started, _ = strconv.ParseInt(fields[19], 10, 64)
+	return e, fields[0] != "Z"
+}
+
+func environment(pid int) []byte { return procFile(pid, "environ") }
+
+func procFile(pid int, name string) []byte {
+	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/" + name) // it may be gone, or another user's
+	return data
 }

@@ -20,8 +20,13 @@ func (m *Manager) Check(ctx context.Context, h harness.Harness) (harness.Report,
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return harness.Report{}, err
 	}
+	if !m.admit() {
+		return harness.Report{}, errClosed
+	}
+	defer m.running.Done()
 	ctx, done := m.patiently(ctx)
 	defer done()
+	defer context.AfterFunc(m.ctx, done)()
 	report, err := h.Check(ctx, m.launch(dir))
 	return report, m.scrub(err)
 }

@@ -32,6 +32,9 @@ func (s *Session) recorderOf(l *link, from string) *recorder {
 func (s *Session) childChanged(l *link, parent *recorder, event transcript.Child) {
 	c := s.childOf(l, event.ID)
 	c.title = cmp.Or(firstLine(parent.text(event.Title)), c.title)
+	if event.Status == transcript.Pending && c.status.Finished() {
+		return // the harness has lost track of it, but we saw it end
+	}
 	if event.Status.Finished() && c.status == transcript.InProgress {
 		c.closeMessage()
 		s.stir(l) // the parent may now start a turn of its own

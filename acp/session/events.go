@@ -31,7 +31,7 @@ func (s *Session) describes(l *link, event transcript.Event) bool {
 	case transcript.Options:
 		l.options = slices.Clone(e)
 		for i := range l.options {
-			l.options[i].Name, l.options[i].Choices = text(e[i].Name), s.root.choices(e[i].Choices)
+			l.options[i].Name, l.options[i].Choices = firstLine(text(e[i].Name)), s.root.choices(e[i].Choices)
 		}
 		s.rememberOptions(l)
 	case transcript.Commands:
@@ -77,7 +77,7 @@ func (s *Session) recordEvent(l *link, from string, event transcript.Event) {
 			s.stir(l)
 		}
 	case transcript.ToolUpdate:
-		to.tool(e)
+		l.describeRequests(to.tool(e))
 		if from == "" && to.Len() > before {
 			s.stir(l)
 		}

@@ -10,6 +10,8 @@ import (
 	"battlelab/store/transcript"
 )
 
+var errNotSent = errors.New("the message was held back, and not sent")
+
 // Outcome is what came of a message.
 type Outcome struct {
 	// Reply is all that the agent said.
@@ -33,8 +35,8 @@ func (s *Session) Exchange(ctx context.Context, message Message, answer func(tra
 				answer(request)
 			}
 		}
-		if ended := status.LastTurn != before; ended && status.State == Idle || !status.State.Live() {
-			return s.outcome(ended, status.Problem)
+		if status.State == Idle && !slices.ContainsFunc(status.Queue, Queued.due) || !status.State.Live() {
+			return s.outcome(status.LastTurn != before, status.Problem)
 		}
 		select {
 		case <-changed:
@@ -57,7 +59,7 @@ func (s *Session) watch() (Status, <-chan struct{}) {
 // outcome reads the conversation back to the last message sent.
 func (s *Session) outcome(turnEnded bool, problem error) (Outcome, error) {
 	if !turnEnded {
-		return Outcome{Reason: transcript.StopError}, cmp.Or(problem, errStopped)
+		return Outcome{Reason: transcript.StopError}, cmp.Or(problem, errNotSent)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -74,6 +76,9 @@ func (s *Session) outcome(turnEnded bool, problem error) (Outcome, error) {
 	slices.Reverse(said)
 	outcome := Outcome{Reply: strings.Join(said, "\n\n"), Reason: s.lastTurn.Reason}
 	if outcome.Reason == transcript.StopError {
+		if cause == reportAbove && said != nil {
+			cause = "the model failed: " + said[len(said)-1]
+		}
 		return outcome, cmp.Or(problem, errors.New(cause))
 	}
 	return outcome, nil

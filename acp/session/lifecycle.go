@@ -17,7 +17,12 @@ var errStopped = errors.New("you stopped it")
 // is reopened with the model, effort and mode that it last had, apart from what choices name.
 func (s *Session) Start(choices Choices) {
 	s.edit(func() {
-		if s.link == nil && choices != (Choices{}) {
+		if s.link != nil {
+			if s.link.restart = s.link.ctx.Err() != nil; !s.link.restart {
+				return
+			}
+		}
+		if choices != (Choices{}) {
 			s.choices = choices
 		}
 		s.start()
@@ -25,13 +30,13 @@ func (s *Session) Start(choices Choices) {
 }
 
 func (s *Session) start() {
-	if s.link != nil {
+	if s.link != nil || !s.manager.admit() {
 		return
 	}
 	l := &link{since: time.Now(), heard: time.Now(), children: map[string]*child{}}
-	l.ctx, l.stop = context.WithCancelCause(context.Background())
+	l.ctx, l.stop = context.WithCancelCause(s.manager.ctx)
 	s.link, s.problem = l, nil
-	s.running.Go(func() { s.run(l) })
+	go s.run(l)
 }
 
 // Stop ends the session's processes, whatever they are doing. The session stays, detached.
@@ -39,6 +44,7 @@ func (s *Session) Stop() {
 	s.edit(func() {
 		if s.link != nil {
 			s.pauseQueue()
+			s.link.restart = false
 			s.link.stop(errStopped)
 		}
 	})
@@ -46,6 +52,7 @@ func (s *Session) Stop() {
 
 // run is the life of one process.
 func (s *Session) run(l *link) {
+	defer s.manager.running.Done()
 	defer l.stop(nil)
 	hold, err := s.manager.registry.Hold(s.id)
 	if err == nil {
@@ -60,13 +67,16 @@ func (s *Session) run(l *link) {
 			s.problem = s.manager.scrub(err)
 		}
 		s.link = nil
-		if s.problem != nil {
-			s.pauseQueue()
-		} else if s.due() >= 0 { // sent while the process was being stopped
+		// A stop pauses the queue, so whatever is due was sent after it.
+		if l.stopped() && (l.restart || s.due() >= 0) {
 			s.start()
+		} else {
+			s.pauseQueue()
 		}
 	})
 }
+
+func (l *link) stopped() bool { return errors.Is(context.Cause(l.ctx), errStopped) }
 
 // serve waits for the harness to go, and closes what it left open.
 func (s *Session) serve(l *link) {
@@ -77,7 +87,7 @@ func (s *Session) serve(l *link) {
 		l.ready, l.requests = false, nil
 		l.stopSettling()
 		s.root.abandon()
-		if errors.Is(context.Cause(l.ctx), errStopped) {
+		if l.stopped() {
 			s.endTurn(transcript.TurnEnd{Reason: transcript.StopCancelled}, "")
 			return
 		}
@@ -104,7 +114,7 @@ func (s *Session) open(l *link) error {
 	}
 	launch := s.manager.launch(record.Dir)
 	launch.LogFile = filepath.Join(s.manager.Paths.State, "logs", s.id+".log")
-	launch.Ask = h.AsksBySetting() && (record.MadeToAsk || choices.Ask && choices.Mode == "")
+	launch.Ask = h.AsksBySetting() && (record.MadeToAsk || choices.Ask) && !choices.Granted
 	launch.Handle = func(child string, event transcript.Event) { s.edit(func() { s.handle(l, child, event) }) }
 
 	ctx, done := s.manager.patiently(l.ctx)
@@ -113,7 +123,10 @@ func (s *Session) open(l *link) error {
 	if err != nil {
 		return err
 	}
-	s.edit(func() { l.conn, l.replaying = conn, record.Prompted })
+	s.edit(func() {
+		l.conn, l.replaying = conn, record.Prompted
+		s.root.cancelStale()
+	})
 	if err := s.openConversation(l, record); err != nil {
 		return conn.Abandon(err)
 	}
@@ -125,7 +138,7 @@ func (s *Session) open(l *link) error {
 		s.choices, l.ready = Choices{}, true
 		s.rememberOptions(l)
 	})
-	s.running.Go(func() {
+	s.manager.running.Go(func() {
 		if !launch.Ask && conn.AsksInEveryMode(l.ctx) {
 			s.edit(func() { l.asksAnyway = true })
 		}
@@ -139,12 +152,13 @@ func (s *Session) openConversation(l *link, record registry.Session) error {
 	if !record.Prompted {
 		return l.conn.New(ctx)
 	}
+	const kept = "the transcript is kept, and a new session starts afresh"
 	if !l.conn.Agent.Loads {
-		return errors.New("it cannot reopen a conversation; the transcript is kept, and a new session starts afresh")
+		return errors.New("it cannot reopen a conversation; " + kept)
 	}
 	err := l.conn.Load(ctx, record.Conversation, func() { s.edit(func() { l.replaying = false }) })
 	if err != nil {
-		return fmt.Errorf("the conversation could not be reopened, though its transcript is kept: %w", err)
+		return fmt.Errorf("the conversation could not be reopened (%w); %s", err, kept)
 	}
 	return nil
 }

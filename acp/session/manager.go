@@ -6,6 +6,7 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -42,6 +43,10 @@ type Config struct {
 type Manager struct {
 	Config
 	registry *registry.Registry
+	// ctx ends at Close, and with it everything that running counts.
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+	running sync.WaitGroup
 
 	mu            sync.Mutex
 	sessions      map[string]*Session
@@ -52,7 +57,22 @@ type Manager struct {
 func NewManager(config Config) *Manager {
 	config.Patience = cmp.Or(config.Patience, time.Minute)
 	config.Settle = cmp.Or(config.Settle, 2*time.Second)
-	return &Manager{Config: config, registry: registry.Open(config.Paths.State), sessions: map[string]*Session{}}
+	m := &Manager{Config: config, registry: registry.Open(config.Paths.State), sessions: map[string]*Session{}}
+	m.ctx, m.stop = context.WithCancelCause(context.Background())
+	return m
+}
+
+var errClosed = errors.New("battlelab is closing")
+
+// admit counts in something that starts a process, unless the manager is closed. The caller marks it done.
+func (m *Manager) admit() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	open := m.ctx.Err() == nil
+	if open {
+		m.running.Add(1)
+	}
+	return open
 }
 
 // Spec says what to launch. Empty choices are left to the harness.
@@ -68,6 +88,9 @@ type Choices struct {
 	Model, Effort, Mode string
 	// Ask, when Mode is empty, puts the harness in a mode that asks before acting.
 	Ask bool
+	// Granted says that whatever is asked will be allowed. A harness that only a setting makes
+	// ask is then left as it is, since that setting also turns the user's own refusals into questions.
+	Granted bool
 }
 
 // Loadout returns the spec for a loadout. A harness's name also serves, with that harness's defaults.
@@ -143,17 +166,15 @@ func (m *Manager) adopt(s *Session) *Session {
 	return s
 }
 
-// Close ends every session's processes, and stores what is not stored yet.
+// Close ends every process, those of checks too, and stores what is not stored yet. Nothing starts afterwards.
 func (m *Manager) Close() error {
 	m.mu.Lock()
 	sessions := slices.Collect(maps.Values(m.sessions))
+	m.stop(errStopped)
 	m.mu.Unlock()
-	for _, s := range sessions {
-		s.Stop()
-	}
+	m.running.Wait()
 	var failures []error
 	for _, s := range sessions {
-		s.running.Wait()
 		failures = append(failures, s.save())
 	}
 	return errors.Join(append(failures, m.registry.Close())...)

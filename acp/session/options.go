@@ -73,6 +73,9 @@ func (s *Session) setOption(l *link, c change) error {
 	if err := l.conn.SetOption(ctx, c.option, c.value); err != nil {
 		return fmt.Errorf("%s could not be set to %s: %w", c.option.Name, c.value, err)
 	}
+	if mode, _ := s.Status().Options.Find(transcript.Mode); mode.ID == c.option.ID && mode.Value != c.value {
+		return fmt.Errorf("%s could not be set to %s: the harness is in %s", c.option.Name, c.value, mode.Value)
+	}
 	return nil
 }
 
@@ -142,7 +145,7 @@ func (s *Session) rememberOptions(l *link) {
 	}
 	value := func(category transcript.Category) string {
 		option, _ := l.options.Find(category)
-		return option.Value
+		return s.root.text(option.Value)
 	}
 	s.record.Model, s.record.Effort, s.record.Mode = value(transcript.Model), value(transcript.Effort), value(transcript.Mode)
 }

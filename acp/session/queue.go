@@ -23,9 +23,9 @@ func (s *Session) enqueue(message Message) Queued {
 }
 
 // due is the index of the next message to send, or -1.
-func (s *Session) due() int {
-	return slices.IndexFunc(s.queue, func(q Queued) bool { return !q.Paused })
-}
+func (s *Session) due() int { return slices.IndexFunc(s.queue, Queued.due) }
+
+func (q Queued) due() bool { return !q.Paused }
 
 func (s *Session) pauseQueue() {
 	for i := range s.queue {
@@ -94,7 +94,7 @@ func (s *Session) steer(l *link, q Queued) {
 		if joined {
 			return
 		}
-		if q.Paused = err != nil; q.Paused {
+		if q.Paused = err != nil; q.Paused && l.ready {
 			s.root.notice(transcript.Error, "The message could not join the turn, and is back in the queue: "+err.Error())
 		}
 		s.putFirst(q)

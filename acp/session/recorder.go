@@ -22,9 +22,12 @@ type recorder struct {
 	messageID   string
 	tools       map[string]*call
 	compactions map[string]*stream
+	// turnStart is the Seq of the message that began the latest turn.
+	turnStart int
 	// plans has this turn's entry for each plan, and plan the latest steps.
-	plans map[string]int
-	plan  []transcript.Step
+	plans  map[string]int
+	plan   []transcript.Step
+	planID string
 }
 
 // stream is text on its way into an entry. A secret may be split between any two pieces of it.
@@ -88,6 +91,16 @@ func (r *recorder) closeMessage() {
 	}
 }
 
+// finishMessage closes the message that is streaming, and returns it if it is a reply.
+func (r *recorder) finishMessage() string {
+	last := r.message
+	r.closeMessage()
+	if last == nil || r.At(last.seq).Kind != transcript.KindAgent {
+		return ""
+	}
+	return r.At(last.seq).Text
+}
+
 func (r *recorder) chunk(chunk transcript.Chunk) {
 	if r.message == nil || r.At(r.message.seq).Kind != chunk.Kind || chunk.Message != r.messageID {
 		r.message, r.messageID = r.open(transcript.Entry{Kind: chunk.Kind, Open: true}), chunk.Message
@@ -139,8 +152,8 @@ func (r *recorder) setPlan(plan transcript.Plan) {
 	for _, step := range plan.Steps {
 		steps = append(steps, transcript.Step{Text: r.text(step.Text), Status: known(step.Status)})
 	}
-	if plan.Markdown == "" {
-		r.plan = steps
+	if steps != nil || plan.Markdown == "" && plan.ID == r.planID {
+		r.plan, r.planID = steps, plan.ID
 	}
 	if steps == nil && plan.Markdown == "" {
 		return
@@ -178,7 +191,12 @@ func (r *recorder) compaction(event transcript.Compaction) {
 // abandon closes everything that is open, once no more events can come.
 func (r *recorder) abandon() {
 	r.closeMessage()
-	r.cancelTools(false)
+	for _, c := range r.tools {
+		r.cancelTool(c)
+		if c.Held() {
+			r.closeTool(c)
+		}
+	}
 	for _, s := range r.compactions {
 		r.close(s)
 	}

@@ -12,27 +12,56 @@ import (
 
 var errNotAsked = errors.New("the agent is no longer asking that")
 
-func (s *Session) asked(l *link, from string, request transcript.Request) {
-	r := s.recorderOf(l, from)
+// request is a question that waits for its answer.
+type request struct {
+	transcript.Request
+	// call is what a permission is for, in the conversation of whoever asks. A form has none.
+	call *call
+	in   *recorder
+}
+
+func (s *Session) asked(l *link, from string, raw transcript.Request) {
+	r := request{Request: raw, in: s.recorderOf(l, from)}
 	if from != "" {
-		request.From = s.childOf(l, from).title
+		r.From = s.childOf(l, from).title
 	}
-	if request.Form == nil {
-		entry := r.At(r.tool(request.Call))
-		request.Call = transcript.ToolUpdate{Tool: *entry.Tool, Output: &entry.Text}
-		request.Answers = slices.Clone(request.Answers)
-		for i := range request.Answers {
-			request.Answers[i].Name = r.revealed(request.Answers[i].Name)
+	if r.Form == nil {
+		r.call = r.in.tool(raw.Call)
+		r.describe()
+		r.Answers = slices.Clone(r.Answers)
+		for i := range r.Answers {
+			r.Answers[i].Name = r.in.revealed(r.Answers[i].Name)
 		}
 	} else {
-		request.Form = r.form(*request.Form)
+		r.in.closeMessage() // or its last letters could stay held back while the user reads it
+		r.Form = r.in.form(*r.Form)
 	}
 	if s.turn != nil && !s.turn.cancelled.IsZero() {
-		l.conn.Dismiss(request.ID)
-		r.cancelTool(request.Call.ID)
+		l.dismiss(r)
 		return
 	}
-	l.requests = append(l.requests, request)
+	l.requests = append(l.requests, r)
+}
+
+func (r *request) describe() {
+	entry := r.in.At(r.call.seq)
+	r.Call = transcript.ToolUpdate{Tool: *entry.Tool, Output: &entry.Text}
+}
+
+// describeRequests fills in the requests that came ahead of their call. One that says what it is for never changes under the user's eyes.
+func (l *link) describeRequests(c *call) {
+	for i := range l.requests {
+		if r := &l.requests[i]; r.call == c && r.Call.Command == "" && r.Call.Input == "" && r.Call.Diffs == nil {
+			r.describe()
+		}
+	}
+}
+
+func (l *link) dismiss(r request) {
+	l.conn.Dismiss(r.ID)
+	if r.call != nil {
+		r.in.cancelTool(r.call)
+	}
 }
 
 func (r *recorder) form(form transcript.Form) *transcript.Form {
@@ -55,18 +84,18 @@ func (r *recorder) choices(choices []transcript.Choice) []transcript.Choice {
 }
 
 func (l *link) takeRequest(id int) {
-	l.requests = slices.DeleteFunc(l.requests, func(r transcript.Request) bool { return r.ID == id })
+	l.requests = slices.DeleteFunc(l.requests, func(r request) bool { return r.ID == id })
 }
 
 // answer runs reply on a request that is still open, and closes the request unless reply fails.
-func (s *Session) answer(id int, reply func(*link, transcript.Request) error) (err error) {
+func (s *Session) answer(id int, reply func(*link, request) error) (err error) {
 	err = errNotAsked
 	s.edit(func() {
 		l := s.link
 		if l == nil || l.conn == nil {
 			return
 		}
-		if i := slices.IndexFunc(l.requests, func(r transcript.Request) bool { return r.ID == id }); i >= 0 {
+		if i := slices.IndexFunc(l.requests, func(r request) bool { return r.ID == id }); i >= 0 {
 			if err = reply(l, l.requests[i]); err == nil {
 				l.takeRequest(id)
 				l.heard = time.Now()
@@ -78,32 +107,47 @@ func (s *Session) answer(id int, reply func(*link, transcript.Request) error) (e
 
 // Choose answers a permission request. A rejection pauses the queue, and its reason, if any, is the next message.
 func (s *Session) Choose(id int, answer transcript.Answer, reason string) error {
-	return s.answer(id, func(l *link, _ transcript.Request) error {
-		l.conn.Choose(id, answer)
-		if answer.Rejects() {
-			s.interrupt()
-			if strings.TrimSpace(reason) != "" {
-				s.putFirst(s.enqueue(Message{Text: reason, Author: transcript.ByUser}))
-			}
+	return s.answer(id, func(l *link, r request) error { return s.choose(l, r, answer, reason) })
+}
+
+func (s *Session) choose(l *link, r request, answer transcript.Answer, reason string) error {
+	if r.call == nil {
+		return errNotAsked
+	}
+	l.conn.Choose(r.ID, answer)
+	switch {
+	case answer.Rejects():
+		s.interrupt()
+		if strings.TrimSpace(reason) != "" {
+			s.putFirst(s.enqueue(Message{Text: reason, Author: transcript.ByUser}))
 		}
-		return nil
-	})
+	case answer.Kind == transcript.AllowOnce || answer.Kind == transcript.AllowAlways:
+		r.in.mark(r.call.seq, transcript.InProgress) // most harnesses say nothing more until it has ended
+	}
+	return nil
 }
 
 // Submit answers a form.
 func (s *Session) Submit(id int, filled transcript.Filled) error {
-	return s.answer(id, func(l *link, request transcript.Request) error { return l.conn.Submit(id, request.Form, filled) })
+	return s.answer(id, func(l *link, r request) error {
+		if r.Form == nil {
+			return errNotAsked
+		}
+		return l.conn.Submit(id, r.Form, filled)
+	})
 }
 
 // Decline refuses a request of either sort, for this once.
 func (s *Session) Decline(id int) error {
-	return s.answer(id, func(l *link, request transcript.Request) error {
-		if reject, offered := request.Offer(transcript.RejectOnce); offered {
-			l.conn.Choose(id, reject)
-		} else if request.Form != nil {
+	return s.answer(id, func(l *link, r request) error {
+		switch reject, offered := r.Offer(transcript.RejectOnce); {
+		case offered:
+			return s.choose(l, r, reject, "")
+		case r.Form != nil:
 			l.conn.Decline(id)
-		} else {
-			l.conn.Dismiss(id)
+		default:
+			s.interrupt()
+			l.dismiss(r)
 		}
 		return nil
 	})

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"math"
 	"sync"
 	"time"
 
@@ -48,6 +49,7 @@ func (s *Session) save() error {
 	s.mu.Lock()
 	sv.scheduled = false
 	record := s.record
+	record.Saves = sv.record.Saves
 	entries, revision := s.root.Since(sv.revision)
 	// Without a process we do not hold the session, and may write only what we failed to write while we did.
 	ours := s.link != nil && s.link.conn != nil || s.unsaved != nil
@@ -64,6 +66,7 @@ func (s *Session) save() error {
 			changes[i].Stored = sv.texts[entry.Seq].length
 		}
 	}
+	record.Saves++
 	err := s.manager.registry.Save(record, changes)
 	if err == nil {
 		sv.record, sv.revision = record, revision
@@ -90,7 +93,7 @@ func (s *Session) reload() error {
 		return nil
 	}
 	record, err := s.manager.registry.Find(s.id)
-	if err != nil || record.Active.UnixMilli() == sv.record.Active.UnixMilli() {
+	if err != nil || sv.record.ID != "" && record.Saves == sv.record.Saves {
 		return err
 	}
 	entries, err := s.manager.registry.Transcript(record.ID)
@@ -113,7 +116,10 @@ func (s *Session) reload() error {
 	sv.stored(entries)
 	record.Title = s.root.text(record.Title)
 	s.record, sv.record = record, record
-	_, sv.revision = s.root.Since(sv.revision)
+	_, sv.revision = s.root.Since(math.MaxInt)
+	for seq := len(entries); seq < s.root.Len(); seq++ {
+		s.root.Edit(seq, func(*transcript.Entry) {}) // ours alone, so still to be saved
+	}
 	s.manager.publish(s)
 	return nil
 }

@@ -58,6 +58,9 @@ func (s *Session) Send(message Message) error {
 	if err := message.Check(); err != nil {
 		return err
 	}
+	if s.manager.ctx.Err() != nil {
+		return errClosed
+	}
 	s.edit(func() {
 		s.queue = append(s.queue, s.enqueue(message))
 		s.start()

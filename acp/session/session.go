@@ -14,7 +14,6 @@ import (
 type Session struct {
 	manager *Manager
 	id      string
-	running sync.WaitGroup
 	saver   saver
 
 	mu       sync.Mutex
@@ -39,13 +38,15 @@ type link struct {
 	conn *harness.Conn
 	// ready is set once the conversation is open and its options are in place.
 	ready, replaying bool
-	since, heard     time.Time
+	// restart is set where a start was asked for while this run was being stopped.
+	restart      bool
+	since, heard time.Time
 
 	options    transcript.Options
 	changes    []change
 	asksAnyway bool
 	commands   transcript.Commands
-	requests   []transcript.Request
+	requests   []request
 	children   map[string]*child
 	// settling runs while the agent works with no turn open, which has no end that it would announce.
 	settling *time.Timer

@@ -89,7 +89,10 @@ func (s *Session) status() Status {
 	status.Queue = slices.Clone(s.queue)
 	status.Unasked = status.Harness.Unasked(s.record.Mode) && !s.record.MadeToAsk
 	if l := s.link; l != nil {
-		status.Options, status.Commands, status.Requests = l.options, l.commands, slices.Clone(l.requests)
+		status.Options, status.Commands = l.options, l.commands
+		for _, r := range l.requests {
+			status.Requests = append(status.Requests, r.Request)
+		}
 		status.Unasked = status.Unasked && !l.asksAnyway
 		status.Since, status.Heard = l.since, l.heard
 	}

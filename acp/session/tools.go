@@ -22,10 +22,10 @@ func known(status transcript.Status) transcript.Status {
 	return ""
 }
 
-// tool merges an update into its call, which it creates if need be, and returns the call's Seq.
-func (r *recorder) tool(update transcript.ToolUpdate) int {
+// tool merges an update into its call, which it creates if need be, and returns the call.
+func (r *recorder) tool(update transcript.ToolUpdate) *call {
 	c := r.tools[update.ID]
-	if c == nil {
+	if c == nil || r.reuses(c, update) {
 		blank := &transcript.Tool{ID: r.text(update.ID), Status: transcript.Pending}
 		c = &call{stream: r.open(transcript.Entry{Kind: transcript.KindTool, Tool: blank})}
 		r.tools[update.ID] = c
@@ -42,8 +42,23 @@ func (r *recorder) tool(update transcript.ToolUpdate) int {
 		r.write(c.stream, update.More)
 		c.whole = ""
 	}
-	r.editTool(c, func(tool *transcript.Tool) { r.merge(tool, update.Tool) })
-	return c.seq
+	r.editTool(c.seq, func(tool *transcript.Tool) { r.merge(tool, update.Tool) })
+	// Output that goes on after the end may still split a secret, so only a piece that says it is the last releases what is held.
+	if r.At(c.seq).Tool.Status.Finished() && (update.More == "" || update.Status.Finished() || update.ExitCode != nil) {
+		r.closeTool(c)
+	}
+	return c
+}
+
+// reuses reports whether an update starts a new call under the id of one from an earlier turn.
+func (r *recorder) reuses(c *call, update transcript.ToolUpdate) bool {
+	starts := update.Status == transcript.Pending || update.Status == transcript.InProgress
+	return starts && c.seq < r.turnStart && r.At(c.seq).Tool.Status.Finished()
+}
+
+func (r *recorder) closeTool(c *call) {
+	r.close(c.stream)
+	c.whole = ""
 }
 
 func (r *recorder) merge(tool *transcript.Tool, update transcript.Tool) {
@@ -65,29 +80,40 @@ func (r *recorder) merge(tool *transcript.Tool, update transcript.Tool) {
 }
 
 // editTool changes a copy of a call, since readers may hold the one before.
-func (r *recorder) editTool(c *call, edit func(*transcript.Tool)) {
-	tool := *r.At(c.seq).Tool
+func (r *recorder) editTool(seq int, edit func(*transcript.Tool)) {
+	tool := *r.At(seq).Tool
 	edit(&tool)
-	r.Edit(c.seq, func(e *transcript.Entry) { e.Tool = &tool })
-	if tool.Status.Finished() {
-		r.close(c.stream)
-		c.whole = ""
+	r.Edit(seq, func(e *transcript.Entry) { e.Tool = &tool })
+}
+
+// mark gives a call a status that the harness will not report, unless the call has finished.
+func (r *recorder) mark(seq int, status transcript.Status) {
+	if tool := r.At(seq).Tool; tool != nil && !tool.Status.Finished() {
+		r.editTool(seq, func(tool *transcript.Tool) { tool.Status = status })
 	}
 }
 
-func (r *recorder) cancelTool(id string) {
-	if c := r.tools[id]; c != nil && !r.At(c.seq).Tool.Status.Finished() {
-		r.editTool(c, func(tool *transcript.Tool) { tool.Status = transcript.Cancelled })
+func (r *recorder) cancelTool(c *call) {
+	if !r.At(c.seq).Tool.Status.Finished() {
+		r.mark(c.seq, transcript.Cancelled)
+		r.closeTool(c)
+	}
+}
+
+// cancelStale closes the stored calls that a crash left open.
+func (r *recorder) cancelStale() {
+	for seq := range r.Len() {
+		r.mark(seq, transcript.Cancelled)
 	}
 }
 
 // cancelTools closes the open calls, apart from running commands if those run on. It reports whether any does.
 func (r *recorder) cancelTools(commandsRunOn bool) (runsOn bool) {
-	for id, c := range r.tools {
+	for _, c := range r.tools {
 		if tool := r.At(c.seq).Tool; commandsRunOn && tool.Kind == "execute" && tool.Status == transcript.InProgress {
 			runsOn = true
 		} else {
-			r.cancelTool(id)
+			r.cancelTool(c)
 		}
 	}
 	return runsOn

@@ -9,6 +9,8 @@ import (
 	"battlelab/store/transcript"
 )
 
+const reportAbove = "The model failed. The harness's report is above."
+
 // turn is a prompt that has not been answered yet.
 type turn struct {
 	prompt                    Queued
@@ -24,6 +26,7 @@ func (s *Session) beginTurn(l *link, q Queued) *turn {
 	s.record.Prompted = true
 	l.since, l.heard, s.record.Active = now, now, now
 	l.stopSettling()
+	s.root.turnStart = s.root.Len()
 	s.root.said(q.Message)
 	if s.record.Title == "" {
 		s.record.Title = q.Shown
@@ -60,9 +63,8 @@ func (s *Session) Cancel() {
 		if t != nil && t.cancelled.IsZero() {
 			t.cancelled = time.Now()
 		}
-		for _, request := range l.requests {
-			l.conn.Dismiss(request.ID)
-			s.root.cancelTool(request.Call.ID)
+		for _, r := range l.requests {
+			l.dismiss(r)
 		}
 		l.requests = nil
 		if s.root.cancelTools(s.status().Harness.CommandsRunOn) {
@@ -91,8 +93,12 @@ func (s *Session) turnEnded(l *link, ended transcript.TurnEnded) {
 		s.turn.delivered = false
 	case ended.Err != nil:
 		cause = ended.Err.Error()
+		// Some harnesses send the error as a reply first.
+		if said := s.root.finishMessage(); len(said) > len(cause)/2 && strings.HasSuffix(s.root.text(cause), said) {
+			cause = reportAbove
+		}
 	case s.turn.failing:
-		end.Reason, cause = transcript.StopError, "The model failed. The harness's report is above."
+		end.Reason, cause = transcript.StopError, reportAbove
 	case end.Reason == "":
 		end.Reason = transcript.StopDone
 	}

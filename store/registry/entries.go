@@ -1,10 +1,15 @@
 package registry
 
 import (
+	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"battlelab/store/transcript"
 )
@@ -22,7 +27,7 @@ func saveEntries(tx *sql.Tx, session int64, changes []Change) error {
 	}
 	// The transaction closes its statements.
 	put, putErr := tx.Prepare("INSERT OR REPLACE INTO entries (session, seq, body) VALUES (?, ?, ?)")
-	drop, dropErr := tx.Prepare("DELETE FROM pieces WHERE session = ? AND seq = ?")
+	drop, dropErr := tx.Prepare("DELETE FROM pieces WHERE session = ? AND seq = ? AND start >= ?")
 	add, addErr := tx.Prepare("INSERT INTO pieces (session, seq, start, text) VALUES (?, ?, ?, ?)")
 	if err := errors.Join(putErr, dropErr, addErr); err != nil {
 		return err
@@ -32,8 +37,8 @@ func saveEntries(tx *sql.Tx, session int64, changes []Change) error {
 		if err == nil {
 			_, err = put.Exec(session, change.Seq, string(body))
 		}
-		if err == nil && change.Stored == 0 && change.Rewrites > 0 {
-			_, err = drop.Exec(session, change.Seq)
+		if err == nil {
+			_, err = drop.Exec(session, change.Seq, change.Stored)
 		}
 		if err == nil && change.Stored < len(change.Text) {
 			_, err = add.Exec(session, change.Seq, change.Stored, change.Text[change.Stored:])
@@ -48,20 +53,61 @@ func saveEntries(tx *sql.Tx, session int64, changes []Change) error {
 // Transcript reads a session's entries.
 func (r *Registry) Transcript(id string) (entries []transcript.Entry, err error) {
 	err = r.use(func(db *sql.DB) error {
-		rows, err := db.Query(`SELECT e.seq, e.body,
-				(SELECT coalesce(group_concat(text, '' ORDER BY start), '') FROM pieces p WHERE p.session = e.session AND p.seq = e.seq)
-			FROM entries e WHERE e.session = (SELECT key FROM sessions WHERE id = ?) ORDER BY e.seq`, id)
-		entries, err = collect(rows, err, func(rows *sql.Rows) (entry transcript.Entry, err error) {
-			var body sql.RawBytes
-			if err := rows.Scan(&entry.Seq, &body, &entry.Text); err != nil {
-				return entry, err
-			}
-			return entry, json.Unmarshal(body, &entry)
-		})
-		if err == nil && len(entries) > 0 && entries[len(entries)-1].Seq != len(entries)-1 {
-			return fmt.Errorf("the transcript of session %s is damaged: entries are missing", id)
+		// One snapshot for both reads, since another process may be writing.
+		tx, err := db.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: true})
+		if err != nil {
+			return err
 		}
-		return err
+		defer tx.Rollback() //nolint:errcheck // nothing was written
+		if entries, err = readEntries(tx, id); err == nil {
+			err = readTexts(tx, id, entries)
+		}
+		if err != nil {
+			return fmt.Errorf("the transcript of session %s cannot be read: %w", id, err)
+		}
+		return nil
 	})
 	return entries, err
+}
+
+const ofSession = " WHERE session = (SELECT key FROM sessions WHERE id = ?) "
+
+var errMissing = errors.New("entries are missing")
+
+func readEntries(tx *sql.Tx, id string) (entries []transcript.Entry, err error) {
+	var seq int64
+	var body sql.RawBytes
+	rows, err := tx.Query("SELECT seq, body FROM entries"+ofSession+"ORDER BY seq", id)
+	err = each(rows, err, func() error {
+		if err := rows.Scan(&seq, &body); err != nil {
+			return err
+		}
+		if int(seq) != len(entries) {
+			return errMissing
+		}
+		entries = append(entries, transcript.Entry{Seq: int(seq)})
+		return jsonv2.Unmarshal(body, &entries[seq], jsonv1.FormatDurationAsNano(true))
+	})
+	return entries, err
+}
+
+func readTexts(tx *sql.Tx, id string, entries []transcript.Entry) error {
+	var seq int64
+	var piece string
+	var text strings.Builder
+	rows, err := tx.Query("SELECT seq, text FROM pieces"+ofSession+"ORDER BY seq, start", id)
+	return each(rows, err, func() error {
+		if err := rows.Scan(&seq, &piece); err != nil {
+			return err
+		}
+		if int(seq) >= len(entries) {
+			return errMissing
+		}
+		if entries[seq].Text == "" {
+			text.Reset()
+		}
+		text.WriteString(piece)
+		entries[seq].Text = text.String()
+		return nil
+	})
 }

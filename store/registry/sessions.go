@@ -39,6 +39,8 @@ type Details struct {
 	// Prompted is set once the harness has taken a message. Until then, most have nothing to reopen.
 	Prompted bool             `json:"prompted,omitempty"`
 	Usage    transcript.Usage `json:"usage,omitzero"`
+	// Saves counts the writes, which tells a reader whether its copy is still good.
+	Saves int `json:"saves,omitempty"`
 }
 
 const selectSessions = `SELECT s.id, w.dir, w.harness, w.project, s.conversation, s.title, s.created, s.active, s.details
@@ -54,24 +56,27 @@ func scanSession(rows *sql.Rows) (s Session, err error) {
 	return s, json.Unmarshal(details, &s.Details)
 }
 
-// Sessions lists every session, the last active first.
-func (r *Registry) Sessions() (all []Session, err error) {
+func (r *Registry) sessions(clause string, args ...any) (all []Session, err error) {
 	err = r.use(func(db *sql.DB) error {
-		rows, err := db.Query(selectSessions + "ORDER BY s.active DESC")
-		all, err = collect(rows, err, scanSession)
-		return err
+		rows, err := db.Query(selectSessions+clause, args...)
+		return each(rows, err, func() error {
+			s, err := scanSession(rows)
+			all = append(all, s)
+			return err
+		})
 	})
-	return all, err
+	if err != nil {
+		return nil, err
+	}
+	return all, nil
 }
+
+// Sessions lists every session, the last active first.
+func (r *Registry) Sessions() ([]Session, error) { return r.sessions("ORDER BY s.active DESC") }
 
 // Find returns the session whose id is, or alone begins with, prefix.
 func (r *Registry) Find(prefix string) (Session, error) {
-	var found []Session
-	err := r.use(func(db *sql.DB) error {
-		rows, err := db.Query(selectSessions+"WHERE s.id >= ?1 AND s.id < ?1 || '~' LIMIT 2", prefix)
-		found, err = collect(rows, err, scanSession)
-		return err
-	})
+	found, err := r.sessions("WHERE s.id >= ?1 AND s.id < ?1 || '~' LIMIT 2", prefix)
 	switch {
 	case err != nil:
 		return Session{}, err
