@@ -3,10 +3,10 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -19,7 +19,7 @@ var binary string
 func TestMain(m *testing.M) {
 	rig.Isolate()
 	// Results are cached by the test binary's content, so the linker must not drop the program from it.
-	runtime.KeepAlive(main)
+	fmt.Fprintf(io.Discard, "%p", main)
 	if err := buildAndTest(m); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
