@@ -23,7 +23,7 @@ func demoCommand() *cobra.Command {
 	return cmd
 }
 
-func runDemo(a *app, cmd *cobra.Command, _ []string) (err error) {
+func runDemo(_ *app, cmd *cobra.Command, _ []string) (err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -46,7 +46,7 @@ func runDemo(a *app, cmd *cobra.Command, _ []string) (err error) {
 		return err
 	}
 	// With no PATH, no real harness can be started in a home that is about to be deleted.
-	a = appAt(paths, []string{"HOME=" + home})
+	a := appAt(paths, []string{"HOME=" + home})
 	return a.workbench(cmd.Context(), project, launchFlags{harness: "demo"}, "demo: scripted, nothing is kept")
 }
 
