@@ -25,7 +25,7 @@ func chunks(count int) (wire []byte, text string) {
 
 // longOutput gives a tool call whose output makes a line of 30 MB.
 func longOutput() (wire []byte, text string) {
-	text = strings.Repeat("a line of what the tool printed, as long as a line of code usually is\n", 30<<20/70)
+	text = strings.Repeat("a line of what the tool printed, as long as a line of code usually is\n", 30<<20/70/shrink)
 	return []byte(mock.UpdateLine("s1", "tool_call", `"toolCallId":"t","title":"cat","status":"completed"`, mock.Output(text)) + "\n"), text
 }
 

@@ -47,7 +47,7 @@ func TestResumePutsTheOptionsBackAndShowsNothingTwice(t *testing.T) {
 	s := w.another().open(id[:6])
 	s.send("more")
 	agent, call := loading(w)
-	replay, _ := chunks(50_000)
+	replay, _ := chunks(50_000 / shrink)
 	_, err := agent.Write(replay)
 	must(t, err)
 	agent.Update("tool_call", `"toolCallId":"old"`)

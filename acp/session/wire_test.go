@@ -42,7 +42,7 @@ func TestABurstLosesNothingThoughASubscriberHardlyLooks(t *testing.T) {
 	w := newWindow(t)
 	s, agent := w.working()
 	slow := w.follow(s.Session)
-	const rounds, perRound = 1000, 199 // and a tool call, 200,000 in all
+	const rounds, perRound = 1000 / shrink, 199 // and a tool call, 200,000 in all
 	wire, text := chunks(perRound)
 	for i := range rounds {
 		_, err := agent.Write(wire)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -77,6 +78,10 @@ var errMissing = errors.New("entries are missing")
 func readEntries(tx *sql.Tx, id string) (entries []transcript.Entry, err error) {
 	var seq int64
 	var body sql.RawBytes
+	if err := tx.QueryRow("SELECT coalesce(max(seq), -1) FROM entries"+ofSession, id).Scan(&seq); err != nil {
+		return nil, err
+	}
+	entries = slices.Grow(entries, int(seq)+1)
 	rows, err := tx.Query("SELECT seq, body FROM entries"+ofSession+"ORDER BY seq", id)
 	err = each(rows, err, func() error {
 		if err := rows.Scan(&seq, &body); err != nil {

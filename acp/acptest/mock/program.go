@@ -14,11 +14,11 @@
 package mock
 
 import (
-	"fmt"
 	"net"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -76,16 +76,16 @@ func New(t testing.TB) *Program {
 }
 
 // Command launches the program. More arguments may follow.
-func (p *Program) Command() []string { return p.command[:len(p.command):len(p.command)] }
+func (p *Program) Command() []string { return slices.Clip(p.command) }
 
 // Install puts the program in a folder under a name, such as that of a built-in harness.
 func (p *Program) Install(dir, name string) {
 	p.t.Helper()
-	script := "#!/bin/sh\nexec"
+	var quoted []string
 	for _, word := range p.command {
-		script += fmt.Sprintf(" '%s'", strings.ReplaceAll(word, "'", `'\''`))
+		quoted = append(quoted, "'"+strings.ReplaceAll(word, "'", `'\''`)+"'")
 	}
-	Executable(p.t, filepath.Join(dir, name), script+` "$@"`+"\n")
+	Executable(p.t, filepath.Join(dir, name), "#!/bin/sh\nexec "+strings.Join(quoted, " ")+` "$@"`+"\n")
 }
 
 // Accept waits for the next launch.

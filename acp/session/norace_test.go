@@ -1,0 +1,5 @@
+//go:build !race
+
+package session_test
+
+const shrink = 1
