@@ -14,6 +14,16 @@ import (
 
 var outputLook = look{mark: indent, style: theme.Dim, form: verbatim}
 
+var verbs = map[string]string{"read": "Read ", "edit": "Edit ", "delete": "Delete "}
+
+// withVerb completes a title that starts with a file's name, as several harnesses give it.
+func withVerb(kind, title string) string {
+	if first, _, _ := strings.Cut(title, " "); strings.ContainsAny(first, "./") {
+		return verbs[kind] + title
+	}
+	return title
+}
+
 func toolCall(l *layout) {
 	tool := cmp.Or(l.entry.Tool, &transcript.Tool{})
 	l.foldable = true
@@ -21,7 +31,7 @@ func toolCall(l *layout) {
 	title := cmp.Or(tool.Title, tool.Command, tool.Kind, "Tool call")
 	// A command may change directory, so its paths mean something else when shortened.
 	if tool.Command == "" {
-		title = l.paths.shorten(title)
+		title = withVerb(tool.Kind, l.paths.shorten(title))
 	}
 	l.addHeadline(headline{
 		mark: badge.Progress(tool.Status), words: title, note: outcome(tool, l.changes.patches),
