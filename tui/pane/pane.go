@@ -63,3 +63,24 @@ func Dispatch(host Host, to Pane, msg tea.Msg) tea.Cmd {
 	}
 	return to.Update(msg)
 }
+
+// Page is a pane that fills the screen between the top bar and the footer.
+type Page interface {
+	Pane
+	// Enter is called each time that the page comes on screen.
+	Enter() tea.Cmd
+}
+
+// Guard is a page or dialog that may hold unsaved changes.
+type Guard interface {
+	// Leave calls then at once if nothing would be lost, and otherwise once the user has agreed to discard it.
+	Leave(then func() tea.Cmd) tea.Cmd
+}
+
+// Leave asks a pane that is a [Guard] before it calls then.
+func Leave(from Pane, then func() tea.Cmd) tea.Cmd {
+	if guard, ok := from.(Guard); ok {
+		return guard.Leave(then)
+	}
+	return then()
+}

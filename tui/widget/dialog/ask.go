@@ -68,3 +68,9 @@ func (q *question) View(width, height int) pane.Frame {
 	rows := q.list.View(width, height-len(lines), func(i, _ int, _ bool) string { return q.answers[i].Label })
 	return pane.Frame{Lines: append(lines, rows...)}
 }
+
+// Discard asks before unsaved changes to something are dropped.
+func Discard(host pane.Host, what string, then func() tea.Cmd) {
+	Ask(host, "Unsaved changes", "Your changes to "+what+" are not saved.",
+		Answer{Label: "Keep editing"}, Answer{Label: "Discard and leave", Do: then})
+}
