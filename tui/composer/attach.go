@@ -10,6 +10,7 @@ import (
 
 	"battlelab/store/transcript"
 	"battlelab/tui/clipboard"
+	"battlelab/tui/imagepath"
 	"battlelab/tui/pane"
 )
 
@@ -61,7 +62,7 @@ func (c *Composer) pasteClipboard() tea.Cmd {
 
 // paste inserts even a dropped path as text, so that it keeps its place if it names no file.
 func (c *Composer) paste(m *message, pasted string) tea.Cmd {
-	paths := c.locate(droppedImages(pasted))
+	paths := c.locate(imagepath.Dropped(pasted))
 	insert := m.Insert
 	breaks := max(strings.Count(pasted, "\n"), strings.Count(pasted, "\r"))
 	if len(paths) == 0 && (breaks > foldLines || len(pasted) > foldBytes) {
@@ -100,7 +101,7 @@ func (c *Composer) attachDropped(m *message, paths []string, pasted string, at i
 // mentionedImages lists the paths that are written in a message and still to be tried.
 // Those in a folded paste are the paste's business, not the user's.
 func (c *Composer) mentionedImages(m *message) []string {
-	paths := c.locate(writtenImages(strings.Join(m.Visible(), "\n")))
+	paths := c.locate(imagepath.Written(strings.Join(m.Visible(), "\n")))
 	return slices.DeleteFunc(paths, func(path string) bool { return m.tried[path] })
 }
 

@@ -26,6 +26,28 @@ func (e *Editor) InsertFolded(pasted string) error {
 	return nil
 }
 
+// ResetHiding is [Editor.Reset] for a text of which only shown may be drawn. The words from
+// the first difference to the last stay in the text, behind a chip.
+func (e *Editor) ResetHiding(stored, shown string) {
+	if e.Reset(stored); stored == shown {
+		return
+	}
+	stored, shown = e.text, lineFeeds(shown)
+	from, tail, shortest := 0, 0, min(len(stored), len(shown))
+	for from < shortest && stored[from] == shown[from] {
+		from++
+	}
+	for from+tail < shortest && stored[len(stored)-1-tail] == shown[len(shown)-1-tail] {
+		tail++
+	}
+	const gaps = " \t\n"
+	from, to := strings.LastIndexAny(stored[:from], gaps)+1, len(stored)-tail
+	to += strings.IndexAny(stored[to:]+" ", gaps)
+	if stored != shown && from < to {
+		e.splice(0, 0, "", []fold{{from, to, "[hidden]"}})
+	}
+}
+
 func chip(pasted string) string {
 	size := text.Count(utf8.RuneCountInString(pasted), "character")
 	if breaks := strings.Count(strings.TrimSuffix(pasted, "\n"), "\n"); breaks > 0 {

@@ -53,6 +53,8 @@ type Field struct {
 	Help, Error string
 	// Input is nil for a field that can only be read.
 	Input Input
+	// Rows is the most rows that the input may take, or 0 for the usual few.
+	Rows int
 }
 
 // Form is a pane of fields, one of which has the focus.

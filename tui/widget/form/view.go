@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -42,7 +43,7 @@ func (field *Field) layOut(width, height int, focused bool) layout {
 		l.below = l.below[:max(min(len(l.below), mostHelpRows, height-1-l.inputRows), 0)]
 	}
 	if field.Input != nil {
-		l.inputRows = field.Input.Height(width-inputIndent, max(min(mostInputRows, height-1-len(l.below)), 1))
+		l.inputRows = field.Input.Height(width-inputIndent, max(min(cmp.Or(field.Rows, mostInputRows), height-1-len(l.below)), 1))
 	}
 	return l
 }

@@ -1,4 +1,5 @@
-package composer
+// Package imagepath finds the paths of images in what a person types or drops on the terminal.
+package imagepath
 
 import (
 	"net/url"
@@ -25,8 +26,8 @@ func mayNameImage(text string) bool {
 	return slices.ContainsFunc(imageExtensions, func(extension string) bool { return strings.Contains(text, extension) })
 }
 
-// droppedImages returns the paths in a paste that holds nothing but paths of images.
-func droppedImages(pasted string) []string {
+// Dropped returns the paths in a paste that holds nothing but paths of images.
+func Dropped(pasted string) []string {
 	const longestDrop = 16 << 10
 	if pasted = strings.TrimSpace(pasted); len(pasted) > longestDrop || !mayNameImage(pasted) {
 		return nil
@@ -45,8 +46,8 @@ func droppedImages(pasted string) []string {
 	return nil
 }
 
-// writtenImages returns the paths of images among the words of a message.
-func writtenImages(text string) []string {
+// Written returns the paths of images among the words of a message.
+func Written(text string) []string {
 	var paths []string
 	for line := range strings.Lines(text) {
 		if !mayNameImage(line) {
