@@ -2,7 +2,6 @@ package picker
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -12,15 +11,16 @@ import (
 	"battlelab/store/library"
 	"battlelab/tui/keys"
 	"battlelab/tui/pane"
-	"battlelab/tui/theme"
+	"battlelab/tui/variables"
 	"battlelab/tui/widget/dialog"
 	"battlelab/tui/widget/form"
-	"battlelab/tui/widget/text"
+	"battlelab/tui/widget/preview"
 )
 
 var (
 	send       = keys.Declare("picker.send", "Send the message, or go to a field that it still needs", "enter").Hint("send")
 	insert     = keys.Declare("picker.insert", "Put the message in the composer instead", "ctrl+o").Hint("to composer")
+	define     = keys.Declare("picker.define", "Create or set the variable that the template lacks", "ctrl+n")
 	scrollUp   = keys.Declare("picker.scroll_up", "Scroll the preview up", "pgup")
 	scrollDown = keys.Declare("picker.scroll_down", "Scroll the preview down", "pgdown")
 )
@@ -33,30 +33,43 @@ type filling struct {
 	picker   *picker
 	template library.Template
 	title    string
-	slots    []*slot
+	slots    []slot
 	form     *form.Form
 	split    split
 
 	// values is what message and the slots' problems were assembled from.
 	values  map[string]string
 	message library.Message
-	// failure is why the last send failed, until the next input.
-	failure string
+	// results is by session id, and underway counts the sends that have not ended.
+	results  map[string]result
+	underway int
+	// statusAt is the row that the status was last drawn on.
+	statusAt int
 	// guardedUntil is when Enter starts to count, unless other input comes first.
 	guardedUntil time.Time
 }
 
 func newFilling(p *picker, t library.Template) *filling {
-	f := &filling{picker: p, template: t, title: p.line(t.Name)}
-	f.split.preview = preview{heading: "What will be sent", upKey: scrollUp.Key(), downKey: scrollDown.Key()}
+	f := &filling{picker: p, template: t, title: p.line(t.Name), slots: make([]slot, len(t.Fields)), results: map[string]result{}}
+	f.split.preview = preview.Preview{Heading: "What will be sent", UpKey: scrollUp.Key(), DownKey: scrollDown.Key()}
 	var fields []*form.Field
-	for _, field := range t.Fields {
-		s := p.newSlot(field)
-		f.slots, fields = append(f.slots, s), append(fields, &s.Field)
+	for i := range f.slots {
+		fields = append(fields, &f.slots[i].Field)
 	}
 	f.form = form.New(fields...)
-	f.assemble()
+	f.refill()
 	return f
+}
+
+// refill starts each slot that has no input afresh from the library.
+func (f *filling) refill() {
+	for i, field := range f.template.Fields {
+		if f.slots[i].Input == nil {
+			f.slots[i] = f.picker.newSlot(field)
+		}
+	}
+	f.values = nil
+	f.assemble()
 }
 
 func (f *filling) guard() { f.guardedUntil = f.picker.Now().Add(doublePress) }
@@ -65,8 +78,8 @@ func (f *filling) guard() { f.guardedUntil = f.picker.Now().Add(doublePress) }
 func (f *filling) assemble() {
 	values := map[string]string{}
 	for _, s := range f.slots {
-		if s.value != nil {
-			values[s.name] = s.value()
+		if s.Input != nil {
+			values[s.field.Name] = s.input.Value()
 		}
 	}
 	if f.values != nil && maps.Equal(values, f.values) {
@@ -74,30 +87,30 @@ func (f *filling) assemble() {
 	}
 	message, problems := f.picker.snapshot.Preview(f.template, values)
 	f.values, f.message = values, message
-	f.split.preview.set(f.picker.Show(message.Text))
-	for _, s := range f.slots {
-		s.problem, s.Error = "", ""
-		i := slices.IndexFunc(problems, func(problem *library.FieldError) bool { return problem.Name == s.name })
-		switch {
-		case i < 0:
-		case errors.Is(problems[i], library.ErrRequired):
-			s.problem = s.Label + " needs a value"
-		default:
-			s.problem, s.Error = f.picker.line(problems[i].Error()), f.picker.line("This field "+problems[i].Err.Error())
-		}
+	f.split.preview.Set(f.picker.Show(message.Text))
+	faults := map[string]*library.FieldError{}
+	for _, problem := range problems {
+		faults[problem.Name] = problem
+	}
+	for i, field := range f.template.Fields {
+		f.picker.explain(&f.slots[i], faults[field.Name])
 	}
 }
 
 // touched follows any input other than Enter.
 func (f *filling) touched() {
-	f.guardedUntil, f.failure = time.Time{}, ""
+	f.guardedUntil = time.Time{}
 	f.assemble()
 }
 
 func (f *filling) Bindings() []keys.Binding {
+	if f.underway > 0 {
+		busy := keys.When(true, "Still sending; wait for it to end")
+		return []keys.Binding{send.Do(f.send).Unless(busy), insert.Call(f.insert).Unless(busy), dialog.Dismiss.Call(f.back).Unless(busy)}
+	}
 	others := append(f.form.Bindings(),
-		scrollUp.Call(func() { f.split.preview.turn(-1) }),
-		scrollDown.Call(func() { f.split.preview.turn(1) }),
+		scrollUp.Call(func() { f.split.preview.Turn(-1) }),
+		scrollDown.Call(func() { f.split.preview.Turn(1) }),
 	)
 	for i, b := range others {
 		others[i] = b.Do(func() tea.Cmd {
@@ -105,27 +118,41 @@ func (f *filling) Bindings() []keys.Binding {
 			return b.Run(f.picker.host.Notify)
 		}).Hinted(b.Footer())
 	}
-	return append([]keys.Binding{
+	return slices.Concat(f.remedies(), []keys.Binding{
 		f.enter(),
 		insert.Call(f.insert).Unless(f.whyNotInsert),
+		chooseTargets.Call(f.chooseTargets).Unless(keys.When(len(f.picker.Targets) == 0, noSession)),
 		dialog.Dismiss.Call(f.back).Hinted("back"),
-	}, others...)
+	}, others)
+}
+
+// remedies offers the form for a variable that is lacking: the focused field's, or else the next.
+func (f *filling) remedies() []keys.Binding {
+	p := f.picker
+	for step := range f.slots {
+		if s := &f.slots[(f.form.Focused()+step)%len(f.slots)]; s.remedy != "" {
+			options := variables.Options{Library: p.Library, Show: p.Show, Changed: p.Changed}
+			open := func() { variables.Define(p.host, options, p.snapshot, s.field, p.reloaded) }
+			return []keys.Binding{define.Call(open).Hinted(s.remedy + " " + s.field.Name)}
+		}
+	}
+	return nil
 }
 
 func (f *filling) enter() keys.Binding {
 	if next := f.nextToMend(); next >= 0 {
-		return send.Call(f.unlessGuarded(func() { f.form.Focus(next) })).Hinted("continue")
+		return send.Do(f.unlessGuarded(func() tea.Cmd { f.form.Focus(next); return nil })).Hinted("continue")
 	}
-	return send.Call(f.unlessGuarded(f.send)).Unless(f.whyNotSend)
+	return send.Do(f.unlessGuarded(f.send)).Unless(f.whyNotSend)
 }
 
-func (f *filling) unlessGuarded(run func()) func() {
-	return func() {
+func (f *filling) unlessGuarded(run func() tea.Cmd) func() tea.Cmd {
+	return func() tea.Cmd {
 		if f.picker.Now().Before(f.guardedUntil) {
 			f.guard() // The key may be held down.
-			return
+			return nil
 		}
-		run()
+		return run()
 	}
 }
 
@@ -143,7 +170,7 @@ func (f *filling) nextToMend() int {
 func (f *filling) problem() string {
 	var first string
 	for _, s := range f.slots {
-		if s.Input == nil {
+		if s.Input == nil && s.problem != "" {
 			return s.problem
 		}
 		first = cmp.Or(first, s.problem)
@@ -154,26 +181,28 @@ func (f *filling) problem() string {
 	return first
 }
 
+const noSession = "No session is open; open one first"
+
 func (f *filling) whyNotSend() string {
-	if f.picker.Send == nil {
-		return "No session is open; open one first"
+	switch {
+	case len(f.picker.Targets) == 0:
+		return noSession
+	case len(f.picker.marked) == 0:
+		return "No session is marked; " + chooseTargets.Key() + " chooses"
+	case len(f.owed()) == 0:
+		return "Every marked session has it already"
 	}
 	return f.problem()
 }
 
 func (f *filling) whyNotInsert() string {
-	if f.picker.Insert == nil {
+	switch {
+	case f.message.HasSecrets():
+		return "A template with a secret can be sent but not inserted, as a draft would keep the secret"
+	case f.picker.Insert == nil:
 		return "There is no composer here; open a session first"
 	}
 	return f.problem()
-}
-
-func (f *filling) send() {
-	if err := f.picker.Send(f.message); err != nil {
-		f.failure = f.picker.line(err.Error())
-		return
-	}
-	f.picker.close()
 }
 
 func (f *filling) insert() {
@@ -187,7 +216,14 @@ func (f *filling) back() {
 }
 
 func (f *filling) Update(msg tea.Msg) tea.Cmd {
-	if mouse, ok := msg.(tea.MouseMsg); ok && f.split.takes(mouse, 0) {
+	mouse, isMouse := msg.(tea.MouseMsg)
+	switch {
+	case f.underway > 0:
+		return nil
+	case pane.Clicked(msg) && mouse.Mouse().Y >= f.statusAt && len(f.picker.Targets) > 0:
+		f.chooseTargets()
+		return nil
+	case isMouse && f.split.takes(mouse, 0):
 		return nil
 	}
 	switch msg.(type) {
@@ -198,29 +234,10 @@ func (f *filling) Update(msg tea.Msg) tea.Cmd {
 }
 
 func (f *filling) View(width, height int) pane.Frame {
-	status := f.status(width)
+	status := append(f.drawResults(width, max(height/3, 1)), f.status(width)...)
 	frame := f.split.view(f.form.Height, f.form.View, width, height-len(status)-1)
 	frame.Add("")
+	f.statusAt = len(frame.Lines)
 	frame.Add(status...)
-	return frame
-}
-
-// status says where the message will go, or why it will not.
-func (f *filling) status(width int) []string {
-	const mostRows = 3
-	target := "Send"
-	if session := text.Cut(f.picker.line(f.picker.Session), width/2); session != "" {
-		target += " to " + session
-	}
-	status, style := theme.Prompt+" "+target, theme.Bold+theme.Accent
-	switch reason := f.whyNotSend(); {
-	case reason != "":
-		status, style = theme.Waiting+" "+target+theme.Dot+reason, theme.Dim
-	case f.failure != "":
-		status, style = theme.Failed+" Not sent: "+f.failure, theme.Bad
-	case len(f.message.Images) > 0:
-		status += ", with " + text.Count(len(f.message.Images), "image")
-	}
-	lines := text.Wrap(status, width, style)
-	return lines[:min(len(lines), mostRows)]
+	return frame.Focused(f.underway == 0)
 }

@@ -1,10 +1,11 @@
 // Package picker is the dialog that finds a template, has its fields filled in, and sends it.
 //
-// It reads the library once, when it opens, and keeps those values. Two stages take turns in
-// it: the search, and the filling in of one template.
+// It reads the library when it opens, and keeps those values. Two stages take turns in it: the
+// search, and the filling in of one template, which may then go to several sessions.
 package picker
 
 import (
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -16,15 +17,21 @@ import (
 	"battlelab/tui/widget/text"
 )
 
-// Options connects a picker to the library and to a session.
+// Options connects a picker to the library and to the sessions.
 type Options struct {
 	Library *library.Library
-	// Session is the title of the session that Send sends to.
-	Session string
 	// Show cleans and redacts text from outside before it is drawn.
 	Show func(string) string
-	// Send must not block. After an error the picker shows it and stays open. Nil means that there is no session.
-	Send func(library.Message) error
+	// Changed is called after a variable is saved from the picker, and must not block. It may be nil.
+	Changed func()
+	// Targets is every session that can take a message, best first.
+	Targets []Target
+	// Session is the id of the target that is marked at first, or "".
+	Session string
+	// Template is the id of the template to open on, or "".
+	Template string
+	// Send blocks until a session has the message. It runs off the event loop, for several sessions at once.
+	Send func(sessionID string, message library.Message) error
 	// Insert puts the message in the composer. Nil means that there is none.
 	Insert func(library.Message)
 	// Now is the clock; nil means [time.Now].
@@ -41,6 +48,8 @@ type picker struct {
 	filling *filling
 	// begun keeps what was typed for each template, so that going back loses nothing.
 	begun map[string]*filling
+	// marked is the sessions that Send sends to.
+	marked []Target
 	// early is the input that waits for the library.
 	early  []tea.Msg
 	closed bool
@@ -53,6 +62,7 @@ func Open(host pane.Host, options Options) tea.Cmd {
 	}
 	p := &picker{Options: options, host: host, begun: map[string]*filling{}}
 	p.search = newSearch(p)
+	p.mark(func(id string) bool { return id == options.Session })
 	host.Open(p)
 	return pane.Async(options.Library.Load, p.loaded)
 }
@@ -63,6 +73,9 @@ func (p *picker) loaded(snapshot *library.Snapshot, err error) tea.Cmd {
 	}
 	p.snapshot = snapshot
 	p.search.start(err)
+	if p.Template != "" && err == nil {
+		p.openOn(p.Template)
+	}
 	var cmds []tea.Cmd
 	for _, msg := range p.early {
 		if !p.closed {
@@ -71,6 +84,42 @@ func (p *picker) loaded(snapshot *library.Snapshot, err error) tea.Cmd {
 	}
 	p.early = nil
 	return tea.Batch(cmds...)
+}
+
+func (p *picker) openOn(id string) {
+	i := slices.IndexFunc(p.search.matches, func(t library.Template) bool { return t.ID == id })
+	if i < 0 {
+		p.host.Notify("That template is no longer in the library.")
+		return
+	}
+	p.search.list.Select(i)
+	p.search.open().guard()
+}
+
+func (p *picker) mark(wanted func(id string) bool) {
+	p.marked = slices.DeleteFunc(slices.Clone(p.Targets), func(t Target) bool { return !wanted(t.ID) })
+}
+
+// reloaded takes the library as it is after a variable was saved. Fields that have a value keep it.
+func (p *picker) reloaded(snapshot *library.Snapshot) {
+	p.snapshot = snapshot
+	for _, f := range p.begun {
+		f.refill()
+	}
+}
+
+// Leave implements [pane.Guard].
+func (p *picker) Leave(then func() tea.Cmd) tea.Cmd {
+	leave := func() tea.Cmd {
+		p.close()
+		return then()
+	}
+	if p.filling == nil || p.filling.underway == 0 {
+		return leave()
+	}
+	dialog.Ask(p.host, "Still sending", "If you leave now and the send fails, the values that you typed are lost.",
+		dialog.Answer{Label: "Wait"}, dialog.Answer{Label: "Leave", Do: leave})
+	return nil
 }
 
 func (p *picker) close() {
@@ -121,7 +170,7 @@ func (p *picker) Update(msg tea.Msg) tea.Cmd {
 	case tea.MouseMsg:
 		return nil
 	case tea.KeyPressMsg:
-		if msg.Text != "" && len(p.early) == 0 {
+		if msg.Text != "" && len(p.early) == 0 && p.Template == "" {
 			return p.search.Update(msg)
 		}
 	}

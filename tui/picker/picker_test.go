@@ -40,13 +40,14 @@ func newScene(t testing.TB) *scene {
 	s.Width, s.Height = 74, 18
 	s.options = picker.Options{
 		Library: library.Open(paths),
-		Session: "Fix checkout",
+		Targets: []picker.Target{{ID: "checkout", Title: "Fix checkout", Project: "shop"}, {ID: "orders", Title: "Migrate orders"}, {ID: "docs", Title: "Write docs"}},
+		Session: "checkout",
 		Show:    strings.NewReplacer("hunter2-hunter2", "[secret]").Replace,
-		Send:    func(m library.Message) error { s.sent = append(s.sent, m.Text); return nil },
+		Send:    func(_ string, m library.Message) error { s.sent = append(s.sent, m.Text); return nil },
 		Insert:  func(m library.Message) { s.inserted = append(s.inserted, m.Text) },
 		Now:     func() time.Time { return s.now },
 	}
-	for path, fixture := range map[string]string{paths.Templates: "templates-v3", paths.Variables: "variables-v4"} {
+	for path, fixture := range map[string]string{paths.Templates: "templates-v3", paths.Variables: "variables-v4", paths.Key: "variables-v4"} {
 		content, err := os.ReadFile(filepath.Join("..", "..", "store", "library", "testdata", fixture, filepath.Base(path)))
 		s.must(err)
 		s.write(path, strings.ReplaceAll(string(content), "/home/example", paths.Home))
@@ -83,8 +84,7 @@ func (s *scene) open() *scene {
 func (s *scene) pick(query string) *scene {
 	s.Type(query)
 	s.Press("enter")
-	s.now = s.now.Add(time.Second)
-	return s
+	return s.pause()
 }
 
 func (s *scene) wantSent(texts ...string) {
@@ -207,17 +207,15 @@ func TestLibraryFields(t *testing.T) {
 	s := newScene(t).only("{{staging_host}} {{stage}} {{dry_run}}", fields...).open().pick("")
 	s.Sees("staging_host  from library", "(•) qa", "staging.example.test qa true")
 	s.Type(":80")
-	s.Press("down", "right", "down", "space", "enter")
+	s.Press("down", "right", "down", "right", "enter")
 	s.wantSent("staging.example.test:80 prod false")
 	s.open().pick("").Sees("staging.example.test qa true")
 }
 
 func TestWhatCannotGoSaysWhy(t *testing.T) {
 	for reason, field := range map[string]library.Field{
-		`field "gone" has no text variable`:                         {Name: "gone", Source: library.FromLibrary},
-		`field "ticket" takes a library variable that has no value`: {Name: "ticket", Source: library.FromLibrary},
-		`field "otp" is a secret, which this version cannot`:        {Name: "otp", Kind: library.KindSecret},
-		"The message is empty":                                      {Name: "blank"},
+		`field "db_password"`:  {Name: "db_password", Source: library.FromLibrary},
+		"The message is empty": {Name: "blank"},
 	} {
 		s := newScene(t).only("{{"+field.Name+"}}", field).open().pick("")
 		s.Press("enter", "ctrl+o")
@@ -228,11 +226,9 @@ func TestWhatCannotGoSaysWhy(t *testing.T) {
 		}
 	}
 	s := newScene(t)
-	s.options.Session, s.options.Send, s.options.Insert = "", nil, nil
+	s.options.Targets, s.options.Insert = nil, nil
 	s.open().pick("stand").Press("enter", "ctrl+o")
 	s.Sees("No session is open")
-
-	t.Log("\n" + newScene(t).open().pick("deploy").Screen())
 }
 
 func TestInsert(t *testing.T) {
@@ -246,7 +242,7 @@ func TestInsert(t *testing.T) {
 
 func TestAFailedSendKeepsTheForm(t *testing.T) {
 	s := newScene(t)
-	s.options.Send = func(library.Message) error { return errors.New("the session has ended") }
+	s.options.Send = func(string, library.Message) error { return errors.New("the session has ended") }
 	s.open().pick("git").Type("#42")
 	s.Press("enter")
 	s.Sees("Not sent: the session has ended", "Review #42")
@@ -266,7 +262,7 @@ func TestEscGoesBackThenCloses(t *testing.T) {
 
 func TestLibrariesWithNothingToOffer(t *testing.T) {
 	for content, says := range map[string][]string{
-		`{"version": 3, "templates": []}`: {"No templates yet", "battlelab demo", "~/.config/agent-sessions/templates.json"},
+		`{"version": 3, "templates": []}`: {"No templates yet", `ctrl+\ 2 for the Library page`, "~/.config/agent-sessions/templates.json"},
 		`{"version": 3, "templ`:           {"is damaged", "restore a backup"},
 		`{"version": 9}`:                  {"from a newer program", "update battlelab"},
 	} {
@@ -291,7 +287,7 @@ func TestADamagedLibraryOffersItsGoodTemplates(t *testing.T) {
 func TestKnownSecretsAreSentButNeverDrawn(t *testing.T) {
 	const secret = "hunter2-hunter2"
 	s := newScene(t).only(secret+" {{a}}", library.Field{Name: "a", Label: secret, Default: secret})
-	s.options.Session = secret
+	s.options.Targets[0].Title = secret
 	s.open().Lacks("hunter2")
 	s.pick("").Lacks("hunter2")
 	s.Press("enter")

@@ -13,6 +13,7 @@ import (
 	"battlelab/tui/widget/dialog"
 	"battlelab/tui/widget/editor"
 	"battlelab/tui/widget/list"
+	"battlelab/tui/widget/preview"
 	"battlelab/tui/widget/text"
 )
 
@@ -37,7 +38,7 @@ type search struct {
 
 func newSearch(p *picker) *search {
 	query := editor.New(editor.Options{SingleLine: true, Placeholder: "Search names, descriptions, tags and text"})
-	return &search{picker: p, query: query, split: split{preview: preview{heading: "Template"}}}
+	return &search{picker: p, query: query, split: split{preview: preview.Preview{Heading: "Template"}}}
 }
 
 // start is called once the library has been read, or could not be.
@@ -111,8 +112,8 @@ func (s *search) View(width, height int) pane.Frame {
 }
 
 func (s *search) drawEmpty(width int) []string {
-	advice := fmt.Sprintf("A template is a saved message with {{fields}} to fill in. Make one in the BattleLab web app, "+
-		"or copy your library to\n%s\n\nTo try some samples, run: battlelab demo", s.picker.line(s.picker.Library.TemplatesPath()))
+	advice := fmt.Sprintf("A template is a saved message with {{fields}} to fill in. To add one, press %s for the Library page, "+
+		"or run: battlelab template import PATH\n\nTemplates are kept in %s", keys.Library.Key(), s.picker.line(s.picker.Library.TemplatesPath()))
 	return append([]string{theme.Bold.Render("No templates yet"), ""}, text.Wrap(advice, width, theme.Plain)...)
 }
 
@@ -123,8 +124,8 @@ func (s *search) previewSelected() {
 	}
 	if selected.ID != s.previewed {
 		s.previewed = selected.ID
-		s.split.preview.top = 0
-		s.split.preview.set(strings.TrimSpace(s.picker.Show(selected.Body)))
+		s.split.preview.Top = 0
+		s.split.preview.Set(strings.TrimSpace(s.picker.Show(selected.Body)))
 	}
 }
 

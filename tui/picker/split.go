@@ -6,6 +6,7 @@ import (
 	"battlelab/tui/pane"
 	"battlelab/tui/theme"
 	"battlelab/tui/widget/list"
+	"battlelab/tui/widget/preview"
 	"battlelab/tui/widget/text"
 )
 
@@ -18,7 +19,7 @@ const (
 
 // split lays out a stage's list or form with a preview: beside it when wide, and otherwise below.
 type split struct {
-	preview preview
+	preview preview.Preview
 	// previewAt is where the preview was last drawn.
 	previewAt tea.Position
 	// tallest keeps the dialog from shrinking, and so from jumping about, as the user types.
@@ -38,7 +39,7 @@ func (s *split) view(wanted func(width, most int) int, draw func(width, height i
 		pad(&frame, rows+1)
 	}
 	s.previewAt = tea.Position{Y: len(frame.Lines)}
-	frame.Add(s.preview.view(width, height-len(frame.Lines))...)
+	frame.Add(s.preview.View(width, height-len(frame.Lines))...)
 	s.steady(&frame, height)
 	return frame
 }
@@ -47,13 +48,13 @@ func (s *split) beside(wanted func(width, most int) int, draw func(width, height
 	divider := " " + theme.Dim.Render(theme.Divider) + " "
 	left := width * 45 / 100
 	s.previewAt = tea.Position{X: left + text.Width(divider)}
-	frame, preview := draw(left, wanted(left, height)), s.preview.view(width-s.previewAt.X, height)
-	pad(&frame, len(preview))
+	frame, right := draw(left, wanted(left, height)), s.preview.View(width-s.previewAt.X, height)
+	pad(&frame, len(right))
 	s.steady(&frame, height)
 	for i, line := range frame.Lines {
 		frame.Lines[i] = text.Fit(line, left) + divider
-		if i < len(preview) {
-			frame.Lines[i] += preview[i]
+		if i < len(right) {
+			frame.Lines[i] += right[i]
 		}
 	}
 	return frame
@@ -74,7 +75,7 @@ func (s *split) takes(msg tea.MouseMsg, y int) bool {
 		return false
 	}
 	if wheel, ok := msg.(tea.MouseWheelMsg); ok {
-		s.preview.top += 3 * list.Wheel(wheel)
+		s.preview.Top += 3 * list.Wheel(wheel)
 	}
 	return true
 }
