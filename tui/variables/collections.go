@@ -2,14 +2,12 @@ package variables
 
 import (
 	"slices"
-	"strconv"
 
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/store/library"
 	"battlelab/tui/keys"
-	"battlelab/tui/pane"
-	"battlelab/tui/theme"
+	"battlelab/tui/widget/chips"
 	"battlelab/tui/widget/dialog"
 	"battlelab/tui/widget/form"
 	"battlelab/tui/widget/text"
@@ -39,11 +37,11 @@ func (v *Variables) collectionAt(chip int) library.Collection {
 func (v *Variables) currentCollection() library.Collection { return v.collectionAt(v.filterIndex()) }
 
 func (v *Variables) collectionBindings() []keys.Binding {
-	chips := len(v.snapshot.Collections) + 1
+	count := len(v.snapshot.Collections) + 1
 	step := func(n int) func() {
-		return func() { v.filter(v.collectionAt((v.filterIndex() + n + chips) % chips).ID) }
+		return func() { v.filter(v.collectionAt((v.filterIndex() + n + count) % count).ID) }
 	}
-	none := keys.When(chips == 1, "There are no collections; "+newCollection.Key()+" makes one")
+	none := keys.When(count == 1, "There are no collections; "+newCollection.Key()+" makes one")
 	whyNotChange := func() string {
 		if v.collection == "" {
 			return "Show a collection first, with the " + nextCollection.Key() + " key"
@@ -74,9 +72,9 @@ func (v *Variables) askToDeleteCollection() {
 		dialog.Answer{Label: "Delete", Do: func() tea.Cmd { return v.apply(deletion) }})
 }
 
-// drawChips draws the filters on row y, starting late enough for the current one to show.
+// drawChips draws the filters on row y.
 func (v *Variables) drawChips(width, y int) string {
-	const gap, longestName = "  ", 24
+	const longestName = 24
 	hints := text.Hint(newCollection.Key(), "new collection")
 	if v.collection != "" {
 		hints = text.Join(text.Hint(editCollection.Key(), "edit"), text.Hint(deleteCollection.Key(), "delete"))
@@ -87,30 +85,17 @@ func (v *Variables) drawChips(width, y int) string {
 	if v.editing != nil || v.whyNotCollect() != "" || width < 3*longestName {
 		hints = ""
 	}
-	current, room := v.filterIndex(), width-text.Width(hints+gap)
-	all := len(v.snapshot.Globals())
-	chip := func(i int) string {
-		name, count := "All", all
-		if c := v.collectionAt(i); i > 0 {
-			name, count = text.Cut(v.line(c.Name), longestName), len(c.VariableIDs)
-		}
-		if name += " " + strconv.Itoa(count); i == current {
-			return (theme.Accent + theme.Bold).Render("["+name+"]") + gap
-		}
-		return theme.Dim.Render(name) + gap
+	row := chips.Row{Chips: []chips.Chip{{Name: "All", Count: len(v.snapshot.Globals())}}, Current: v.filterIndex()}
+	for _, c := range v.snapshot.Collections {
+		row.Chips = append(row.Chips, chips.Chip{Name: text.Cut(v.line(c.Name), longestName), Count: len(c.VariableIDs)})
 	}
-	first := current
-	for used := text.Width(chip(first)); first > 0 && used+text.Width(chip(first-1)) <= room; first-- {
-		used += text.Width(chip(first - 1))
+	row.Choose = func(i int) tea.Cmd {
+		return v.Leave(func() tea.Cmd {
+			v.filter(v.collectionAt(i).ID)
+			return nil
+		})
 	}
-	var line string
-	for i := first; i <= len(v.snapshot.Collections) && text.Width(line) < room; i++ {
-		v.zones.Add(text.Width(line), y, text.Width(chip(i)), 1, pane.OnClick(func() tea.Cmd {
-			return v.Leave(func() tea.Cmd { v.filter(v.collectionAt(i).ID); return nil })
-		}))
-		line += chip(i)
-	}
-	return text.Spread(line, hints, width)
+	return row.View(width-text.Width(hints), &v.zones, y) + hints
 }
 
 // collector is the form for a collection's name and members.
