@@ -39,7 +39,7 @@ type Gallery struct {
 
 	query     *editor.Editor
 	searching bool
-	chips     chips
+	chips     tagFilter
 	matches   []library.Template
 
 	grid       grid
