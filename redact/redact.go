@@ -44,6 +44,24 @@ func (r *Redactor) Add(values ...string) {
 	}
 }
 
+// Forget stops masking values.
+func (r *Redactor) Forget(values ...string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	before := len(r.known)
+	for _, value := range values {
+		delete(r.known, value)
+	}
+	if len(r.known) == before {
+		return
+	}
+	var patterns []pattern
+	for value := range r.known {
+		patterns = appendSecret(patterns, value)
+	}
+	r.index.Store(new(index).with(patterns))
+}
+
 // Mask replaces each known value in s with [Placeholder] and changes nothing else.
 // Values that overlap become one placeholder.
 func (r *Redactor) Mask(s string) string {

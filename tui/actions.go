@@ -25,8 +25,8 @@ func (m *model) bindings() []keys.Binding {
 
 // actions is what can be done behind any dialog.
 func (m *model) actions() []keys.Binding {
-	return append(m.desk.Bindings(),
-		keys.Palette.Call(m.palette), m.menu(), keys.Help.Call(m.help), keys.Quit.Do(m.quit),
+	return append(slices.Concat(m.page.Bindings(), m.pageBindings()),
+		keys.Palette.Call(m.palette), m.menu(), keys.Help.Call(m.help), keys.Quit.Do(func() tea.Cmd { return m.leave(m.quit) }),
 		suspend.Do(func() tea.Cmd { return tea.Suspend }),
 	)
 }
@@ -51,7 +51,7 @@ func (m *model) palette() {
 	for _, row := range m.desk.Rows() {
 		items = append(items, dialog.Item{
 			Label: row.Title, Note: row.ProjectName(), Right: row.Badge.String(),
-			Do: func() tea.Cmd { return m.desk.Open(row.ID) },
+			Do: func() tea.Cmd { return m.toDesk(func() tea.Cmd { return m.desk.Open(row.ID) }) },
 		})
 	}
 	dialog.Pick(m, "Commands and sessions", items, 0)
@@ -99,10 +99,14 @@ func (m *model) quit() tea.Cmd {
 	if n := m.desk.Count(func(t *tab.Tab) bool { return t.HasDraft() || len(t.Status.Queue) > 0 }); n > 0 {
 		losses = append(losses, "drops unsent messages in "+text.Count(n, "session"))
 	}
+	kept := " Conversations are kept."
+	if n := m.desk.Count(func(t *tab.Tab) bool { return t.Status.Unsaved != nil }); n > 0 {
+		losses, kept = append(losses, "drops the text that could not be stored in "+text.Count(n, "session")), ""
+	}
 	if losses == nil {
 		return tea.Quit
 	}
-	dialog.Ask(m, "Quit?", "Quitting "+strings.Join(losses, " and ")+". Conversations are kept.",
+	dialog.Ask(m, "Quit?", "Quitting "+strings.Join(losses, " and ")+"."+kept,
 		dialog.Answer{Label: "Stay"}, dialog.Answer{Label: "Quit", Do: func() tea.Cmd { return tea.Quit }})
 	return nil
 }

@@ -15,9 +15,10 @@ const escapeWait = 80 * time.Millisecond
 
 // input is what has been typed but not yet acted on.
 type input struct {
-	holds  int
-	held   []tea.Msg
-	escape *tea.KeyPressMsg
+	holds   int
+	held    []tea.Msg
+	escape  *tea.KeyPressMsg
+	glanced time.Time
 }
 
 // Hold implements [pane.Host].
@@ -47,7 +48,7 @@ func (m *model) receive(msg tea.Msg) tea.Cmd {
 		m.input.escape = nil
 	case m.input.escape != nil:
 		return tea.Batch(m.believeEscape(), m.receive(msg))
-	case pressed.String() == "esc" && len(m.dialogs) == 0:
+	case pressed.String() == "esc" && len(m.dialogs) == 0 && m.page == pane.Page(m.desk):
 		m.input.escape = &pressed
 		return tea.Tick(escapeWait, func(time.Time) tea.Msg {
 			return pane.Then(func() tea.Cmd {
@@ -76,6 +77,7 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		return m.zones.Route(msg)
 	case tea.KeyPressMsg:
 		m.notice = ""
+		m.glanceAtSecrets()
 		if binding, bound := keys.Find(m.bindings(), msg); bound {
 			return binding.Run(m.Notify)
 		}
@@ -83,5 +85,13 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	if n := len(m.dialogs); n > 0 {
 		return m.dialogs[n-1].Update(msg)
 	}
-	return m.desk.Update(msg)
+	return m.page.Update(msg)
+}
+
+// glanceAtSecrets picks up another process's changes while the user is here, with no timer running while they are not.
+func (m *model) glanceAtSecrets() {
+	if time.Since(m.input.glanced) > time.Second {
+		m.input.glanced = time.Now()
+		m.sessions.RefreshSecretsSoon()
+	}
 }

@@ -6,13 +6,18 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"battlelab/redact"
+	"battlelab/acp/session"
+	"battlelab/store/library"
 	"battlelab/tui/clipboard"
 	"battlelab/tui/composer"
 	"battlelab/tui/desk"
+	"battlelab/tui/gallery"
+	"battlelab/tui/keys"
 	"battlelab/tui/pane"
+	"battlelab/tui/shelf"
 	"battlelab/tui/tab"
 	"battlelab/tui/theme"
+	"battlelab/tui/variables"
 	"battlelab/tui/widget/text"
 )
 
@@ -20,10 +25,12 @@ import (
 type model struct {
 	width, height int
 	label         string
-	redactor      *redact.Redactor
+	sessions      *session.Manager
 	start         tea.Cmd
 
 	desk    *desk.Desk
+	pages   []page
+	page    pane.Page
 	dialogs []pane.Dialog
 	input   input
 	zones   pane.Zones
@@ -33,16 +40,30 @@ type model struct {
 }
 
 func newModel(ctx context.Context, options Options) *model {
-	m := &model{label: options.Label, redactor: options.Sessions.Redactor}
+	m := &model{label: options.Label, sessions: options.Sessions}
 	m.desk = desk.New(tab.Shared{
 		Host: m, Sessions: options.Sessions, Library: options.Library,
 		History: composer.NewHistory(), Files: composer.NewFiles(), Actions: m.actions,
 	}, options.Dir)
+	m.page = m.desk
+	m.pages = []page{{m.desk, "Sessions", keys.Sessions}, {m.libraryPage(options.Library), "Library", keys.Library}}
 	if options.First != nil {
 		m.desk.Show(options.First)
 	}
 	m.start = m.desk.Start(ctx)
 	return m
+}
+
+func (m *model) libraryPage(lib *library.Library) pane.Page {
+	show := m.sessions.Redactor.Text
+	use := func(t library.Template) tea.Cmd {
+		m.desk.UseTemplate(t, m.toDesk)
+		return nil
+	}
+	return shelf.New(
+		shelf.Tab{Name: "Templates", Page: gallery.New(m, gallery.Options{Library: lib, Paths: m.sessions.Paths, Show: show, Use: use})},
+		shelf.Tab{Name: "Variables", Page: variables.New(m, variables.Options{Library: lib, Show: show, Changed: m.sessions.RefreshSecretsSoon})},
+	)
 }
 
 func (m *model) Init() tea.Cmd { return m.start }
@@ -66,7 +87,7 @@ func (m *model) Close(dialog pane.Dialog) {
 }
 
 func (m *model) Notify(notice string) {
-	m.notice, m.noticeStyle = text.OneLine(m.redactor.Text(notice)), theme.Accent
+	m.notice, m.noticeStyle = text.OneLine(m.sessions.Redactor.Text(notice)), theme.Accent
 }
 
 func (m *model) Fail(err error) {
@@ -76,5 +97,5 @@ func (m *model) Fail(err error) {
 
 func (m *model) Copy(copied string) tea.Cmd {
 	m.Notify("Copied " + text.Count(len([]rune(copied)), "character") + ".")
-	return clipboard.Copy(m.redactor.Mask(copied))
+	return clipboard.Copy(m.sessions.Redactor.Mask(copied))
 }

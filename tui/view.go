@@ -37,8 +37,10 @@ func (m *model) draw() pane.Frame {
 		return pane.Frame{Lines: text.Wrap(small, m.width, theme.Plain)}.Sized(m.height)
 	}
 	frame := pane.Frame{Lines: []string{m.topBar()}}
-	frame.Stack(m.desk.View(m.width, m.height-2), "", 0)
-	m.zones.Add(0, 1, m.width, m.height-2, m.desk.Update)
+	frame.Stack(m.banner(), " ", 1)
+	room := m.height - len(frame.Lines) - 1
+	m.zones.Add(0, len(frame.Lines), m.width, room, m.page.Update)
+	frame.Stack(m.page.View(m.width, room).Sized(room), "", 0)
 	if n := len(m.dialogs); n > 0 {
 		frame = m.overlay(frame, m.dialogs[n-1])
 	}
@@ -55,7 +57,23 @@ func (m *model) topBar() string {
 	} else if n > 1 {
 		right = text.Join(right, (theme.Warn + theme.Bold).Render(fmt.Sprint(n, " need you")))
 	}
-	return text.Spread(" "+(theme.Accent+theme.Bold).Render("BattleLab"), right, m.width-1)
+	left := " " + (theme.Accent + theme.Bold).Render("BattleLab") + " "
+	for _, p := range m.pages {
+		left += "  "
+		m.zones.Add(text.Width(left), 0, text.Width(p.name), 1, pane.OnClick(func() tea.Cmd { return m.show(p.Page, nil) }))
+		left += text.Tab(p.name, p.Page == m.page)
+	}
+	return text.Spread(left, right, m.width-1)
+}
+
+func (m *model) banner() pane.Frame {
+	problem := m.sessions.SecretsProblem()
+	if problem == nil {
+		return pane.Frame{}
+	}
+	warning := theme.Caution + " Secrets may show unmasked, and nothing new is stored until this is mended: " + problem.Error()
+	lines := text.Wrap(text.OneLine(m.sessions.Redactor.Text(warning)), m.width-2, theme.Bad)
+	return pane.Frame{Lines: lines[:min(len(lines), m.height/6)]}
 }
 
 // footer is the notice, or else as many hints as fit. The menu's hint always does, since the menu leads to all the rest.
@@ -89,7 +107,7 @@ func (m *model) overlay(behind pane.Frame, dialog pane.Dialog) pane.Frame {
 	width, height := dialog.Size()
 	width, height = min(width, m.width-2*text.BoxMargin-2), min(height, m.height-5)
 	content := dialog.View(width, height)
-	title := theme.Bold.Render(text.OneLine(m.redactor.Text(dialog.Title())))
+	title := theme.Bold.Render(text.OneLine(m.sessions.Redactor.Text(dialog.Title())))
 	box := content.Sized(min(len(content.Lines), height)).Boxed(title, "", width+2*text.BoxMargin, theme.Accent)
 
 	// Placed by the most room it would take, so that its top stays put while its content changes.

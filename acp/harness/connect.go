@@ -20,6 +20,8 @@ type Launch struct {
 	// Version is battlelab's own.
 	Version  string
 	Redactor *redact.Redactor
+	// CanMask, if set, brings the redactor up to date and reports whether it knows every secret.
+	CanMask func() bool
 	// LogFile gets what the harness prints beside the protocol. It may be "".
 	LogFile string
 	// Ask makes a harness whose settings decide that ask before it acts.
@@ -48,7 +50,7 @@ func (h Harness) Connect(ctx context.Context, launch Launch) (*Conn, error) {
 	if err := h.checkNode(ctx, interpreter, env); err != nil {
 		return nil, err
 	}
-	c := &Conn{harness: h, log: &log{path: launch.LogFile}}
+	c := &Conn{harness: h, log: &log{path: launch.LogFile, canMask: launch.CanMask}}
 	c.stderr, c.stray = c.log.source(launch.Redactor), c.log.source(launch.Redactor)
 	c.command = process.Command{Args: append([]string{program}, h.ACP[1:]...), Env: append(env, "PWD="+launch.Dir), Dir: launch.Dir}
 	c.Client, err = acp.Start(acp.Config{

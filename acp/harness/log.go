@@ -18,7 +18,8 @@ const (
 
 // log keeps what a harness prints beside the protocol, redacted. A log is a convenience, so failing to write it fails nothing.
 type log struct {
-	path string
+	path    string
+	canMask func() bool
 
 	mu      sync.Mutex
 	file    *os.File
@@ -29,9 +30,10 @@ type log struct {
 type source struct {
 	log *log
 
-	mu     sync.Mutex
-	stream *redact.Stream
-	tail   string
+	mu      sync.Mutex
+	stream  *redact.Stream
+	tail    string
+	private bool
 }
 
 func (l *log) source(redactor *redact.Redactor) *source {
@@ -39,8 +41,11 @@ func (l *log) source(redactor *redact.Redactor) *source {
 }
 
 func (s *source) Write(p []byte) (int, error) {
+	// What may hold a secret that we cannot mask stays out of the file.
+	private := s.log.canMask != nil && !s.log.canMask()
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.private = private
 	s.put(s.stream.Write(string(p)))
 	return len(p), nil
 }
@@ -57,7 +62,9 @@ func (s *source) put(piece redact.Piece) {
 		piece.Text = "\n" + piece.Text
 	}
 	s.tail = end(s.tail+end(piece.Text, tailSize), tailSize)
-	s.log.add(piece.Text)
+	if !s.private {
+		s.log.add(piece.Text)
+	}
 }
 
 func end(text string, size int) string { return text[max(len(text)-size, 0):] }

@@ -32,7 +32,7 @@ func (m *Manager) Check(ctx context.Context, h harness.Harness) (harness.Report,
 }
 
 func (m *Manager) launch(dir string) harness.Launch {
-	return harness.Launch{Dir: dir, Env: m.Env, Version: m.Version, Redactor: m.Redactor}
+	return harness.Launch{Dir: dir, Env: m.Env, Version: m.Version, Redactor: m.Redactor, CanMask: func() bool { return m.glanceAtSecrets() == nil }}
 }
 
 func (m *Manager) patiently(ctx context.Context) (context.Context, context.CancelFunc) {

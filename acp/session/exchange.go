@@ -23,7 +23,11 @@ type Outcome struct {
 // goes to answer, once. A failed turn gives its cause as the error, beside what there is of a reply.
 func (s *Session) Exchange(ctx context.Context, message Message, answer func(transcript.Request)) (Outcome, error) {
 	before := s.Status().LastTurn
-	if err := s.Send(message); err != nil {
+	send := s.Send
+	if message.filled != nil {
+		send = func(message Message) error { return s.SendWhenStarted(ctx, message) }
+	}
+	if err := send(message); err != nil {
 		return Outcome{}, err
 	}
 	answered := map[int]bool{}

@@ -67,6 +67,7 @@ func (s *Session) run(l *link) {
 			s.problem = s.manager.scrub(err)
 		}
 		s.link = nil
+		s.dropSecrets()
 		// A stop pauses the queue, so whatever is due was sent after it.
 		if l.stopped() && (l.restart || s.due() >= 0) {
 			s.start()
@@ -115,7 +116,10 @@ func (s *Session) open(l *link) error {
 	launch := s.manager.launch(record.Dir)
 	launch.LogFile = filepath.Join(s.manager.Paths.State, "logs", s.id+".log")
 	launch.Ask = h.AsksBySetting() && (record.MadeToAsk || choices.Ask) && !choices.Granted
-	launch.Handle = func(child string, event transcript.Event) { s.edit(func() { s.handle(l, child, event) }) }
+	launch.Handle = func(child string, event transcript.Event) {
+		s.manager.glanceAtSecrets()
+		s.edit(func() { s.handle(l, child, event) })
+	}
 
 	ctx, done := s.manager.patiently(l.ctx)
 	defer done()

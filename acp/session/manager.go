@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +20,8 @@ import (
 	"battlelab/redact"
 	"battlelab/store"
 	"battlelab/store/config"
+	"battlelab/store/known"
+	"battlelab/store/library"
 	"battlelab/store/registry"
 )
 
@@ -43,6 +44,10 @@ type Config struct {
 type Manager struct {
 	Config
 	registry *registry.Registry
+	library  *library.Library
+	secrets  *known.Secrets
+	history  history
+	masking  masking
 	// ctx ends at Close, and with it everything that running counts.
 	ctx     context.Context
 	stop    context.CancelCauseFunc
@@ -58,6 +63,8 @@ func NewManager(config Config) *Manager {
 	config.Patience = cmp.Or(config.Patience, time.Minute)
 	config.Settle = cmp.Or(config.Settle, 2*time.Second)
 	m := &Manager{Config: config, registry: registry.Open(config.Paths.State), sessions: map[string]*Session{}}
+	m.library = library.Open(config.Paths)
+	m.secrets = known.New(m.library, config.Redactor)
 	m.ctx, m.stop = context.WithCancelCause(context.Background())
 	return m
 }
@@ -127,7 +134,7 @@ func (m *Manager) Launch(spec Spec) (*Session, error) {
 
 // Stored lists the sessions in the registry as detached, the last active first.
 func (m *Manager) Stored() ([]Status, error) {
-	if _, err := os.Stat(m.Paths.State); errors.Is(err, os.ErrNotExist) {
+	if m.nothingStored() {
 		return nil, nil
 	}
 	records, err := m.registry.Sessions()
@@ -147,6 +154,7 @@ func (m *Manager) Open(id string) (*Session, error) {
 	if s != nil {
 		return s, nil
 	}
+	_ = m.RefreshSecrets() // a failure shows in SecretsProblem
 	s = m.newSession(registry.Session{ID: id})
 	if err := s.reload(); err != nil {
 		return nil, err
@@ -166,16 +174,22 @@ func (m *Manager) adopt(s *Session) *Session {
 	return s
 }
 
+func (m *Manager) all() []*Session {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Collect(maps.Values(m.sessions))
+}
+
 // Close ends every process, those of checks too, and stores what is not stored yet. Nothing starts afterwards.
 func (m *Manager) Close() error {
 	m.mu.Lock()
-	sessions := slices.Collect(maps.Values(m.sessions))
 	m.stop(errStopped)
 	m.mu.Unlock()
 	m.running.Wait()
-	var failures []error
+	sessions := m.all()
+	failures := []error{m.saveHistory()}
 	for _, s := range sessions {
 		failures = append(failures, s.save())
 	}
-	return errors.Join(append(failures, m.registry.Close())...)
+	return errors.Join(slices.Compact(append(failures, m.registry.Close()))...)
 }

@@ -19,6 +19,7 @@ type Queued struct {
 
 func (s *Session) enqueue(message Message) Queued {
 	s.queued++
+	s.manager.remember(s, message)
 	return Queued{ID: s.queued, Message: message, Shown: firstLine(s.manager.Redactor.Text(message.Text))}
 }
 
@@ -81,15 +82,18 @@ func (s *Session) SendNow(id int) {
 }
 
 func (s *Session) steer(l *link, q Queued) {
-	prompt, left := promptFor(q.Message, l.conn.Agent)
 	joined := false
-	err := l.conn.Steer(l.ctx, prompt, func() {
-		s.edit(func() {
-			joined = true
-			s.root.said(q.Message)
-			s.root.warn(left)
+	prompt, left, err := s.prepare(q.Message, l.conn.Agent)
+	if err == nil {
+		err = l.conn.Steer(l.ctx, prompt, func() {
+			s.edit(func() {
+				joined = true
+				s.manager.countUse(q.Message)
+				s.root.said(q.Message)
+				s.root.warn(left)
+			})
 		})
-	})
+	}
 	s.edit(func() {
 		if joined {
 			return

@@ -11,7 +11,7 @@ import (
 	"battlelab/acp/session"
 )
 
-func TestARouteThatIsNotReadySaysWhatToDoAndStoresNothing(t *testing.T) {
+func TestARouteThatIsNotReadySaysWhatToDoAndStoresNoSession(t *testing.T) {
 	const adapter, needsNode = "claude-agent-acp", "#!/usr/bin/env -S node --no-warnings\n"
 	for name, c := range map[string]struct {
 		programs map[string]string
@@ -62,8 +62,8 @@ func TestARouteThatIsNotReadySaysWhatToDoAndStoresNothing(t *testing.T) {
 			s.send("go")
 			s.reaches(session.Failed)
 			must(t, w.Close())
-			_, err := os.Stat(filepath.Join(w.Paths.State, "registry.db"))
-			equal(t, errors.Is(err, os.ErrNotExist), true)
+			equal(t, stored(w), 0)
+			equal(t, w.another().history(), []string{"go"}) // the message is not lost with the session
 		})
 	}
 }

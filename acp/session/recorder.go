@@ -150,7 +150,7 @@ func (r *recorder) picture(picture transcript.Picture, state string) {
 func (r *recorder) setPlan(plan transcript.Plan) {
 	var steps []transcript.Step
 	for _, step := range plan.Steps {
-		steps = append(steps, transcript.Step{Text: r.text(step.Text), Status: known(step.Status)})
+		steps = append(steps, transcript.Step{Text: r.text(step.Text), Status: defined(step.Status)})
 	}
 	if steps != nil || plan.Markdown == "" && plan.ID == r.planID {
 		r.plan, r.planID = steps, plan.ID

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"math"
 	"sync"
 	"time"
 
@@ -43,6 +42,7 @@ func (s *Session) saveSoon() {
 
 // save writes what the registry lacks. After a failure, the next save writes that too.
 func (s *Session) save() error {
+	unmaskable := s.manager.RefreshSecrets()
 	sv := &s.saver
 	sv.Lock()
 	defer sv.Unlock()
@@ -67,14 +67,17 @@ func (s *Session) save() error {
 		}
 	}
 	record.Saves++
-	err := s.manager.registry.Save(record, changes)
+	err := ErrWithheld
+	if unmaskable == nil {
+		err = s.manager.registry.Save(record, changes)
+	}
 	if err == nil {
 		sv.record, sv.revision = record, revision
 		sv.stored(entries)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if (err == nil) != (s.unsaved == nil) {
+	if err != nil || s.unsaved != nil {
 		s.unsaved = err
 		s.manager.publish(s)
 	}
@@ -116,35 +119,35 @@ func (s *Session) reload() error {
 	sv.stored(entries)
 	record.Title = s.root.text(record.Title)
 	s.record, sv.record = record, record
-	_, sv.revision = s.root.Since(math.MaxInt)
-	for seq := len(entries); seq < s.root.Len(); seq++ {
-		s.root.Edit(seq, func(*transcript.Entry) {}) // ours alone, so still to be saved
-	}
+	s.countAsSaved(func(seq int) bool { return seq < len(entries) })
 	s.manager.publish(s)
 	return nil
 }
 
-// restore puts a stored entry in its place, masking secrets that became known after it was stored.
+// countAsSaved keeps the changes so far to some entries out of the next save. It needs both locks.
+func (s *Session) countAsSaved(saved func(seq int) bool) {
+	var changed []transcript.Entry
+	changed, s.saver.revision = s.root.Since(s.saver.revision)
+	for _, entry := range changed {
+		if !saved(entry.Seq) {
+			s.root.Edit(entry.Seq, func(*transcript.Entry) {})
+		}
+	}
+}
+
+// restore puts a stored entry in its place.
 func (r *recorder) restore(entry transcript.Entry) {
-	text := r.redactor.Mask(entry.Text)
-	if entry.Tool != nil {
-		stored := *entry.Tool
-		r.merge(entry.Tool, stored)
-	}
-	for i := range entry.Steps {
-		entry.Steps[i].Text = r.redactor.Mask(entry.Steps[i].Text)
-	}
-	if entry.Steps != nil {
-		r.plan = entry.Steps
-	}
 	if entry.Seq == r.Len() {
-		entry.Text = text
 		r.Add(entry)
-		return
+	} else {
+		r.Rewrite(entry.Seq, entry.Text)
+		r.Edit(entry.Seq, func(e *transcript.Entry) {
+			entry.Rewrites = e.Rewrites
+			*e = entry
+		})
 	}
-	r.Rewrite(entry.Seq, text)
-	r.Edit(entry.Seq, func(e *transcript.Entry) {
-		entry.Text, entry.Rewrites = e.Text, e.Rewrites
-		*e = entry
-	})
+	r.remask(entry.Seq)
+	if entry.Steps != nil {
+		r.plan = r.At(entry.Seq).Steps
+	}
 }

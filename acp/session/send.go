@@ -1,6 +1,8 @@
 package session
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -22,6 +24,9 @@ type Message struct {
 	// Command lets a leading / or ! be the harness's command. Set it only where the
 	// user typed that character, or a template's own text begins with it.
 	Command bool
+
+	// filled is the template that the message was made from, if any. Text then has masks for its secrets.
+	filled *library.Message
 }
 
 // Typed is a message that the user wrote.
@@ -31,8 +36,11 @@ func Typed(text string, images ...transcript.Image) Message {
 
 // FromTemplate is a filled template.
 func FromTemplate(filled library.Message) Message {
-	return Message{Text: filled.Text, Images: filled.Images, Author: transcript.ByTemplate, Command: filled.Command}
+	return Message{Text: filled.Text, Images: filled.Images, Author: transcript.ByTemplate, Command: filled.Command, filled: &filled}
 }
+
+// HasSecrets reports whether secrets take the place of masks when the message is delivered.
+func (m Message) HasSecrets() bool { return m.filled != nil && m.filled.HasSecrets() }
 
 // Literal is the text in a form that is taken for a command only if it is meant as one.
 func (m Message) Literal() string {
@@ -43,6 +51,9 @@ func (m Message) Literal() string {
 	}
 	return m.Text
 }
+
+// Body is the text without the images' paths that a template puts at its end.
+func (m Message) Body() string { return library.Message{Text: m.Text, Images: m.Images}.Body() }
 
 // Check says why a message cannot be sent.
 func (m Message) Check() error {
@@ -68,6 +79,32 @@ func (s *Session) Send(message Message) error {
 	return nil
 }
 
+var errTemplateBusy = errors.New("another template is on its way to this session; wait for it")
+
+// SendWhenStarted is [Session.Send] for a template. It waits for the session to start and tries the
+// secrets first, so after an error nothing has been delivered and nothing is kept.
+func (s *Session) SendWhenStarted(ctx context.Context, message Message) error {
+	if !s.sendingTemplate.TryLock() {
+		return errTemplateBusy
+	}
+	defer s.sendingTemplate.Unlock()
+	s.Start(Choices{})
+	for status, changed := s.watch(); !status.started; status, changed = s.watch() {
+		if !status.State.Live() {
+			return cmp.Or(status.Problem, errStopped)
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	if _, err := s.manager.unseal(message); err != nil {
+		return err
+	}
+	return s.Send(message)
+}
+
 // advance starts a turn if the session is free and a message is due.
 func (s *Session) advance() {
 	l := s.link
@@ -82,7 +119,7 @@ func (s *Session) advance() {
 }
 
 func (s *Session) deliver(l *link, t *turn, message Message) {
-	prompt, left := promptFor(message, l.conn.Agent)
+	prompt, left, err := s.prepare(message, l.conn.Agent)
 	// Stored first, so that no crash can leave the agent with a message that we have no record of.
 	_ = s.save() // a failure shows in the status, and does not hold the message back
 	s.edit(func() {
@@ -90,12 +127,32 @@ func (s *Session) deliver(l *link, t *turn, message Message) {
 		case s.turn != t:
 		case !t.cancelled.IsZero():
 			s.endTurn(transcript.TurnEnd{Reason: transcript.StopCancelled}, "")
+		case err != nil:
+			s.endTurn(transcript.TurnEnd{Reason: transcript.StopError}, "Nothing was sent: "+err.Error())
 		default:
+			s.manager.countUse(message)
 			s.root.warn(left)
 			t.delivered = true
 			l.conn.Prompt(prompt)
 		}
 	})
+}
+
+// prepare does the I/O that comes before a delivery.
+func (s *Session) prepare(message Message, agent acp.Agent) (prompt acp.Prompt, left []string, err error) {
+	if message, err = s.manager.unseal(message); err != nil {
+		return prompt, nil, err
+	}
+	_ = s.manager.saveHistory() // a failure to record never holds a message back
+	prompt, left = promptFor(message, agent)
+	return prompt, left, nil
+}
+
+// countUse notes that a template was sent. A failure to count does not fail the send.
+func (m *Manager) countUse(message Message) {
+	if message.filled != nil {
+		m.running.Go(func() { _ = m.library.MarkSent(message.filled.Template) })
+	}
 }
 
 // promptFor turns a message into what the agent receives, and says which pictures were left out.

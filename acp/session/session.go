@@ -15,6 +15,8 @@ type Session struct {
 	manager *Manager
 	id      string
 	saver   saver
+	// sendingTemplate is held from the start of a template's send until it is in the queue.
+	sendingTemplate sync.Mutex
 
 	mu       sync.Mutex
 	record   registry.Session

@@ -60,6 +60,8 @@ type Status struct {
 	Cancelled time.Time
 	// LastTurn is how the last turn that this process watched ended.
 	LastTurn *transcript.TurnEnd
+
+	started bool
 }
 
 // Name is the title, or what stands in for one.
@@ -94,7 +96,7 @@ func (s *Session) status() Status {
 			status.Requests = append(status.Requests, r.Request)
 		}
 		status.Unasked = status.Unasked && !l.asksAnyway
-		status.Since, status.Heard = l.since, l.heard
+		status.Since, status.Heard, status.started = l.since, l.heard, l.ready && l.ctx.Err() == nil
 	}
 	if t := s.turn; t != nil {
 		status.Cancelled = t.cancelled

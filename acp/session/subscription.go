@@ -70,6 +70,10 @@ func (sub *Subscription) note(s *Session) {
 		return
 	}
 	sub.changed = append(sub.changed, s)
+	sub.rouse()
+}
+
+func (sub *Subscription) rouse() {
 	select {
 	case sub.wake <- struct{}{}:
 	default:

@@ -14,8 +14,8 @@ type call struct {
 	whole string
 }
 
-// known is a status that the protocol defines, or "".
-func known(status transcript.Status) transcript.Status {
+// defined is a status that the protocol defines, or "".
+func defined(status transcript.Status) transcript.Status {
 	if status == transcript.Pending || status == transcript.InProgress || status.Finished() {
 		return status
 	}
@@ -75,7 +75,7 @@ func (r *recorder) merge(tool *transcript.Tool, update transcript.Tool) {
 	}
 	// Several harnesses report a command that a cancel killed as completed, though with no exit code.
 	if killed := tool.Status == transcript.Cancelled && tool.Kind == "execute" && tool.ExitCode == nil; !killed {
-		tool.Status = cmp.Or(known(update.Status), tool.Status)
+		tool.Status = cmp.Or(defined(update.Status), tool.Status)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"battlelab/redact"
 	"battlelab/store"
 	"battlelab/store/config"
+	"battlelab/store/known"
 	"battlelab/store/library"
 )
 
@@ -24,6 +25,7 @@ type app struct {
 	paths    store.Paths
 	library  *library.Library
 	redactor *redact.Redactor
+	secrets  *known.Secrets
 }
 
 func newApp(env []string) (*app, error) {
@@ -32,7 +34,9 @@ func newApp(env []string) (*app, error) {
 }
 
 func appAt(paths store.Paths, env []string) *app {
-	return &app{env: env, paths: paths, library: library.Open(paths), redactor: redact.New()}
+	a := &app{env: env, paths: paths, library: library.Open(paths), redactor: redact.New()}
+	a.secrets = known.New(a.library, a.redactor)
+	return a
 }
 
 // sessions reads the settings and the secrets to mask, and returns a manager that the caller closes.
@@ -50,18 +54,24 @@ func (a *app) sessions() (*session.Manager, error) {
 			return nil, settings.Mistake("loadout."+name+".harness", err)
 		}
 	}
-	secrets, err := a.library.Secrets()
-	if err != nil {
-		return nil, fmt.Errorf("the secrets to mask cannot be read: %w", err)
-	}
-	values := make([]string, len(secrets))
-	for i, secret := range secrets {
-		values[i] = secret.Reveal()
-	}
-	a.redactor.Add(values...)
-	return session.NewManager(session.Config{
+	sessions := session.NewManager(session.Config{
 		Paths: a.paths, Settings: settings, Catalog: catalog, Redactor: a.redactor, Env: a.env, Version: buildVersion(),
-	}), nil
+	})
+	_ = sessions.RefreshSecrets() // what a failure means is up to the command
+	return sessions, nil
+}
+
+// learnSecrets brings the redactor up to date, for a command that prints and runs no session.
+func (a *app) learnSecrets() error {
+	_, err := a.secrets.Refresh()
+	return unmaskable(err)
+}
+
+func unmaskable(err error) error {
+	if err != nil {
+		return fmt.Errorf("the secrets to mask cannot be read: %w", err)
+	}
+	return nil
 }
 
 // launchFlags are the two ways to name what to launch.

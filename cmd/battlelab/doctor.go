@@ -26,7 +26,7 @@ func doctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := rebindKeys(sessions.Settings); err != nil {
+			if err := errors.Join(rebindKeys(sessions.Settings), unmaskable(sessions.SecretsProblem())); err != nil {
 				return err
 			}
 			findings := examine(cmd.Context(), sessions)

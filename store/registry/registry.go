@@ -49,6 +49,12 @@ CREATE TABLE pieces (
 	text    TEXT NOT NULL,
 	UNIQUE (session, seq, start)
 ) STRICT;
+-- The session is named by its id, since a message is recorded even if its session never starts.
+CREATE TABLE sent (
+	key     INTEGER PRIMARY KEY,
+	session TEXT NOT NULL,
+	body    TEXT NOT NULL
+) STRICT;
 `}
 
 // Registry is the database in a state folder. It opens at its first use, so that start-up never waits for it.

@@ -2,7 +2,11 @@ package composer
 
 import (
 	tea "charm.land/bubbletea/v2"
+	"errors"
 )
+
+// ErrKeep, from [Options.Send], keeps the draft without showing an error.
+var ErrKeep = errors.New("the draft stays")
 
 // submit sends the draft: at once, unless it or an earlier message is waiting for an image.
 func (c *Composer) submit() tea.Cmd {
@@ -51,7 +55,9 @@ func (c *Composer) flush() tea.Cmd {
 // giveBack makes the outbox the draft again, followed by whatever was typed since.
 // Later messages come back too, as they would otherwise overtake the one that failed.
 func (c *Composer) giveBack(reason error) {
-	c.host.Fail(reason)
+	if !errors.Is(reason, ErrKeep) {
+		c.host.Fail(reason)
+	}
 	if len(c.outbox) == 0 {
 		return
 	}

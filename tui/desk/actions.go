@@ -15,8 +15,6 @@ import (
 var (
 	nextPane     = keys.Declare("desk.next_pane", "Move between composer, conversation and rail", "tab").Hint("next pane")
 	focusRail    = keys.Declare("desk.rail", "Go to the rail", "prefix l")
-	nextTab      = keys.Declare("desk.next_tab", "Next tab", "prefix ]", "ctrl+pgdown")
-	previousTab  = keys.Declare("desk.previous_tab", "Previous tab", "prefix [", "ctrl+pgup")
 	closeTab     = keys.Declare("desk.close_tab", "Close the tab; the session stays", "prefix w").Slash("close")
 	showOverview = keys.Declare("desk.overview", "Show or hide the Overview", "prefix o").Slash("overview")
 	nextWaiting  = keys.Declare("desk.next_waiting", "Next session that needs you", "prefix a")
@@ -31,17 +29,17 @@ func (d *Desk) Bindings() []keys.Binding {
 	if d.railFocused() {
 		bindings = d.rail.Bindings()
 	}
-	newSession := keys.NewSession.Do(d.launch)
-	waiting := nextWaiting.Do(d.showNextWaiting).Unless(keys.When(d.Count(NeedsYou) == 0, "No session needs you"))
+	newSession := keys.NewSession.Do(d.Launch)
+	waiting := d.NextWaiting(func(then func() tea.Cmd) tea.Cmd { return then() })
 	if d.current == nil {
-		return append(bindings, newSession, waiting)
+		return slices.Concat(bindings, []keys.Binding{newSession, waiting}, d.templateBindings())
 	}
 	only := keys.When(len(d.open) < 2, "No other tab is open")
-	return slices.Concat(bindings, d.current.Bindings(), []keys.Binding{
+	return slices.Concat(bindings, d.current.Bindings(), d.templateBindings(), []keys.Binding{
 		nextPane.Call(d.focusNext), newSession, waiting,
 		focusRail.Call(func() { d.current.SetFocus(tab.Elsewhere) }),
-		nextTab.Do(func() tea.Cmd { return d.switchTab(1) }).Unless(only),
-		previousTab.Do(func() tea.Cmd { return d.switchTab(-1) }).Unless(only),
+		keys.NextTab.Do(func() tea.Cmd { return d.switchTab(1) }).Unless(only),
+		keys.PreviousTab.Do(func() tea.Cmd { return d.switchTab(-1) }).Unless(only),
 		closeTab.Do(d.closeTab),
 		showOverview.Call(func() { d.overview = !d.overview }).Unless(keys.When(!d.narrow, "The Overview is on the right")),
 	})
@@ -53,8 +51,20 @@ func (d *Desk) focusNext() {
 	d.current.SetFocus(next[d.current.Focus()])
 }
 
-func (d *Desk) launch() tea.Cmd {
-	options := launch.Options{Sessions: d.Sessions, Dir: d.dir, Launched: d.Show}
+// NextWaiting goes to the next session that needs the user. arrive brings this page on screen.
+func (d *Desk) NextWaiting(arrive func(then func() tea.Cmd) tea.Cmd) keys.Binding {
+	return nextWaiting.Do(func() tea.Cmd { return arrive(d.showNextWaiting) }).
+		Unless(keys.When(d.Count(NeedsYou) == 0, "No session needs you"))
+}
+
+// Launch opens the new-session dialog.
+func (d *Desk) Launch() tea.Cmd { return d.launchThen(d.tick) }
+
+func (d *Desk) launchThen(then func() tea.Cmd) tea.Cmd {
+	options := launch.Options{Sessions: d.Sessions, Dir: d.dir, Launched: func(s *session.Session) tea.Cmd {
+		d.Show(s)
+		return then()
+	}}
 	if d.current != nil {
 		options.Dir, options.Harness = d.current.Status.Dir, d.current.Status.Harness.ID
 	}

@@ -13,7 +13,7 @@ import (
 	"battlelab/tui/tab"
 )
 
-// Desk is the page. It is a [pane.Pane].
+// Desk is the page. It is a [pane.Page].
 type Desk struct {
 	tab.Shared
 	dir  string
@@ -55,20 +55,25 @@ func (d *Desk) Show(s *session.Session) {
 }
 
 // Open shows a session by its id, reading its transcript first if need be.
-func (d *Desk) Open(id string) tea.Cmd {
+func (d *Desk) Open(id string) tea.Cmd { return d.openThen(id, d.tick) }
+
+// Enter implements [pane.Page].
+func (d *Desk) Enter() tea.Cmd { return d.tick() }
+
+func (d *Desk) openThen(id string, then func() tea.Cmd) tea.Cmd {
 	if t := d.tabs[id]; t != nil {
 		d.Show(t.Session)
-		return d.tick()
+		return then()
 	}
 	return d.Host.Hold(pane.Async(
 		func() (*session.Session, error) { return d.Sessions.Open(id) },
 		func(s *session.Session, err error) tea.Cmd {
 			if err != nil {
 				d.Host.Fail(err)
-			} else {
-				d.Show(s)
+				return nil
 			}
-			return nil
+			d.Show(s)
+			return then()
 		}))
 }
 

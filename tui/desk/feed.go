@@ -2,11 +2,14 @@ package desk
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/acp/session"
+	"battlelab/store/registry"
+	"battlelab/store/transcript"
 	"battlelab/tui/pane"
 )
 
@@ -17,7 +20,20 @@ const streamEvery = 40 * time.Millisecond
 func (d *Desk) Start(ctx context.Context) tea.Cmd {
 	sub := d.Sessions.Subscribe()
 	context.AfterFunc(ctx, sub.Close)
-	return tea.Batch(d.follow(ctx, sub, time.Time{}), pane.Async(d.Sessions.Stored, d.listStored))
+	return tea.Batch(d.follow(ctx, sub, time.Time{}), pane.Async(d.Sessions.Stored, d.listStored), d.recallHistory())
+}
+
+// recallHistory lets Up reach what the user typed before this start.
+func (d *Desk) recallHistory() tea.Cmd {
+	const most = 50
+	return pane.Async(func() ([]registry.Sent, error) { return d.Sessions.History(most) }, func(sent []registry.Sent, _ error) tea.Cmd {
+		for _, message := range slices.Backward(sent) { // a failure is the registry's, which the rail reports
+			if message.Author == transcript.ByUser {
+				d.History.Add(session.Message{Text: message.Text, Command: message.Command}.Literal())
+			}
+		}
+		return nil
+	})
 }
 
 func (d *Desk) listStored(stored []session.Status, err error) tea.Cmd {

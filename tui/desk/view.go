@@ -89,7 +89,7 @@ func (d *Desk) overviewOf(width int) pane.Frame {
 func (d *Desk) tabBar(x, width int) string {
 	right := ""
 	if d.narrow {
-		right = tabLabel("Overview", d.overview) + " "
+		right = text.Tab("Overview", d.overview) + " "
 		d.zones.Add(x+width-text.Width(right), 0, text.Width(right), 1, pane.OnClick(func() tea.Cmd {
 			d.current.SetFocus(tab.Composer)
 			d.overview = !d.overview
@@ -103,18 +103,11 @@ func (d *Desk) tabBar(x, width int) string {
 	bar := ""
 	for _, t := range d.open[first : first+fit] {
 		title := text.Cut(t.Status.Name(), min(room/fit, widest)-4)
-		label := " " + badge.Of(t.Status, t.Unread).Sign() + " " + tabLabel(title, t == d.current && !d.overview) + " "
+		label := " " + badge.Of(t.Status, t.Unread).Sign() + " " + text.Tab(title, t == d.current && !d.overview) + " "
 		d.zones.Add(x+text.Width(bar), 0, text.Width(label), 1, pane.OnClick(func() tea.Cmd { return d.Open(t.Session.ID()) }))
 		bar += label
 	}
 	return text.Spread(bar, right, width)
-}
-
-func tabLabel(title string, current bool) string {
-	if current {
-		return (theme.Bold + theme.Underline).Render(title)
-	}
-	return theme.Dim.Render(title)
 }
 
 func (d *Desk) welcome(width, height int) pane.Frame {
@@ -123,6 +116,7 @@ func (d *Desk) welcome(width, height int) pane.Frame {
 		theme.Bold.Render("All your coding agents, in one place."), "",
 		hint(keys.NewSession, "start a session"),
 		hint(keys.Palette, "find a command or a session"),
+		hint(keys.Library, "write templates and keep variables"),
 		hint(keys.Help, "see every key"),
 		hint(keys.Quit, "quit"), "",
 		"No agent installed yet? Quit and run",

@@ -41,7 +41,7 @@ func (o *offer) notReady() harness.NotReady {
 type Options struct {
 	Sessions     *session.Manager
 	Dir, Harness string
-	Launched     func(*session.Session)
+	Launched     func(*session.Session) tea.Cmd
 }
 
 type launcher struct {
@@ -147,8 +147,7 @@ func (l *launcher) launch() tea.Cmd {
 				return nil
 			}
 			l.close()
-			l.Launched(s)
-			return nil
+			return l.Launched(s)
 		}))
 }
 

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	tea "charm.land/bubbletea/v2"
+
 	"battlelab/acp/harness"
 	"battlelab/acp/session"
 	"battlelab/redact"
@@ -27,8 +29,9 @@ func open(t *testing.T, folders ...string) *panetest.Driver {
 	check(t, err)
 	sessions := session.NewManager(session.Config{Paths: paths, Catalog: catalog, Redactor: redact.New(), Env: []string{"PATH=" + home + "/.bin"}})
 	d := panetest.New(t)
-	d.Run(launch.Open(d, launch.Options{Sessions: sessions, Dir: home, Launched: func(*session.Session) {
+	d.Run(launch.Open(d, launch.Options{Sessions: sessions, Dir: home, Launched: func(*session.Session) tea.Cmd {
 		t.Error("a harness that is not ready was launched")
+		return nil
 	}}))
 	return d
 }

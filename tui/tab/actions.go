@@ -15,7 +15,6 @@ var (
 	back      = keys.Declare("session.back", "Go back to the composer", "esc").Hint("composer")
 	cancel    = keys.Declare("session.cancel", "Cancel the turn", "esc").Hint("cancel")
 	interrupt = keys.Declare("session.interrupt", "Clear the draft, or else cancel the turn", "ctrl+c")
-	templates = keys.Declare("session.templates", "Send a template", "ctrl+t", "prefix t").Hint("templates").Slash("template")
 	search    = keys.Declare("session.search", "Search the conversation", "prefix /").Slash("search")
 	queue     = keys.Declare("session.queue", "Queued messages", "prefix u").Slash("queue")
 	cycleMode = keys.Declare("session.cycle_mode", "Switch to the next mode", "shift+tab")
@@ -42,7 +41,6 @@ func (t *Tab) actions() []keys.Binding {
 	bindings := []keys.Binding{
 		cancel.Call(t.Session.Cancel).Unless(keys.When(!t.Status.State.Busy(), "No turn is running")),
 		interrupt.Call(t.interrupt),
-		templates.Do(t.pickTemplate),
 		search.Call(func() { t.SetFocus(Conversation); t.chat.StartSearch() }),
 		queue.Call(t.openQueue).Unless(keys.When(len(t.Status.Queue) == 0, "No message is queued")),
 		cycleMode.Call(t.Session.CycleMode).Unless(t.lacks(transcript.Mode, "modes")),

@@ -85,7 +85,8 @@ func (d *queueDialog) Bindings() []keys.Binding {
 	}
 	return append(d.list.Bindings(),
 		sendNow.Call(closing(func() { t.Session.SendNow(id) })).Hinted(when),
-		editQueued.Call(takeBack(t.insert)),
+		editQueued.Call(takeBack(t.Insert)).
+			Unless(keys.When(d.queued[d.list.Selected()].Message.HasSecrets(), "A message with a secret cannot go into the composer")),
 		dropQueued.Call(takeBack(func(session.Message) { t.Host.Notify("Dropped.") })),
 		resumeQueue.Call(closing(t.Session.ResumeQueue)).Unless(keys.When(!slices.ContainsFunc(d.queued, paused), "No message is paused")),
 		dialog.Dismiss.Call(func() { t.Host.Close(d) }),

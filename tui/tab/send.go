@@ -11,7 +11,7 @@ import (
 	"battlelab/store/library"
 	"battlelab/tui/composer"
 	"battlelab/tui/keys"
-	"battlelab/tui/picker"
+	"battlelab/tui/widget/dialog"
 )
 
 func (t *Tab) commands() []composer.Command {
@@ -36,7 +36,21 @@ func (t *Tab) send(draft composer.Draft) (tea.Cmd, error) {
 			return actions[i].Typed(strings.TrimSpace(line[len(name):]))
 		}
 	}
-	return nil, t.deliver(session.Typed(draft.Text, draft.Images...))
+	message := session.Typed(draft.Text, draft.Images...)
+	if library.HoldsMask(draft.Text) {
+		dialog.Ask(t.Host, "Send the mask?", "This message holds a mask such as [secret: name]. The agent would get those words, and not the secret. To send a secret, send its template.",
+			dialog.Answer{Label: "Keep editing"},
+			dialog.Answer{Label: "Send it as written", Do: func() tea.Cmd {
+				if err := t.deliver(message); err != nil {
+					t.Host.Fail(err)
+				} else {
+					t.composer.Clear()
+				}
+				return nil
+			}})
+		return nil, composer.ErrKeep
+	}
+	return nil, t.deliver(message)
 }
 
 func (t *Tab) deliver(message session.Message) error {
@@ -44,19 +58,15 @@ func (t *Tab) deliver(message session.Message) error {
 	return t.Session.Send(message)
 }
 
-func (t *Tab) pickTemplate() tea.Cmd {
-	return picker.Open(t.Host, picker.Options{
-		Library: t.Library, Session: t.Status.Name(), Show: t.Sessions.Redactor.Text,
-		Send:   func(filled library.Message) error { return t.deliver(session.FromTemplate(filled)) },
-		Insert: func(filled library.Message) {
-			filled.Text = filled.Body()
-			t.insert(session.FromTemplate(filled))
-		},
-	})
-}
-
-// insert puts a message in the composer. What was no command does not become one there.
-func (t *Tab) insert(message session.Message) {
+// Insert puts a message in the composer. What was no command does not become one there.
+func (t *Tab) Insert(message session.Message) {
+	message.Text = message.Body()
 	t.composer.Insert(composer.Draft{Text: message.Literal(), Images: message.Images})
 	t.SetFocus(Composer)
+}
+
+// Draft is what the composer holds.
+func (t *Tab) Draft() session.Message {
+	draft := t.composer.Draft()
+	return session.Typed(draft.Text, draft.Images...)
 }

@@ -11,6 +11,7 @@ import (
 	"battlelab/acp/session"
 	"battlelab/store/transcript"
 	"battlelab/tui/badge"
+	"battlelab/tui/keys"
 	"battlelab/tui/pane"
 	"battlelab/tui/theme"
 	"battlelab/tui/widget/text"
@@ -78,7 +79,7 @@ func (t *Tab) conversation(width, height int) pane.Frame {
 	return pane.Centred(width, height,
 		theme.Bold.Render(t.Status.Harness.Name), theme.Dim.Render(text.CutStart(t.Dir(), width)), "",
 		"Type a message below, or:", "",
-		text.Hint(text.Fit(templates.Key(), 10), "send a template"),
+		text.Hint(text.Fit(keys.Templates.Key(), 10), "send a template"),
 		text.Hint(text.Fit("/", 10), "run a command"),
 		text.Hint(text.Fit("@", 10), "mention a file"),
 	)
@@ -92,7 +93,7 @@ func (t *Tab) Dir() string {
 // activity says what the session is doing, and what the user can do about it.
 func (t *Tab) activity(width int) (lines []string) {
 	s := t.Status
-	if s.Unsaved != nil {
+	if s.Unsaved != nil && !errors.Is(s.Unsaved, session.ErrWithheld) { // the banner has that
 		lines = text.Wrap("This conversation is not being stored: "+t.Sessions.Redactor.Text(s.Unsaved.Error()), width, theme.Bad)
 	}
 	state, forceHint := badge.Of(s, false).String(), text.Hint(stop.Key(), "stops it")

@@ -42,3 +42,11 @@ func Join(parts ...string) string {
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	return strings.Join(parts, theme.Dim.Render(theme.Dot))
 }
+
+// Tab writes the name of a tab or page.
+func Tab(title string, current bool) string {
+	if current {
+		return (theme.Bold + theme.Underline).Render(title)
+	}
+	return theme.Dim.Render(title)
+}

@@ -1,0 +1,52 @@
+package known_test
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"battlelab/redact"
+	"battlelab/store"
+	"battlelab/store/known"
+	"battlelab/store/library"
+	"battlelab/vault"
+)
+
+func TestWhatIsStoredNowhereIsMaskedForADay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		check := func(err error) {
+			t.Helper()
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		paths, err := store.Under(t.TempDir())
+		check(err)
+		lib, redactor := library.Open(paths), redact.New()
+		secrets := known.New(lib, redactor)
+		masks := func(want string) {
+			t.Helper()
+			_, err := secrets.Refresh()
+			check(err)
+			if got := redactor.Mask("first-value, second-value, typed-value"); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		}
+
+		edit := library.VariableEdit{Name: "token", Kind: library.KindSecret, Secret: new(vault.NewSecret("first-value"))}
+		saved, err := lib.SaveVariable(edit)
+		check(err)
+		masks("[secret], second-value, typed-value")
+
+		edit.Revision, edit.Secret = &saved.UpdatedAt, new(vault.NewSecret("second-value"))
+		_, err = lib.SaveVariable(edit)
+		check(err)
+		masks("[secret], [secret], typed-value")
+		secrets.Remember([]vault.Secret{vault.NewSecret("typed-value"), vault.NewSecret("second-value")})
+
+		time.Sleep(23 * time.Hour) // on the test's own clock
+		masks("[secret], [secret], [secret]")
+		time.Sleep(2 * time.Hour)
+		masks("first-value, [secret], typed-value")
+	})
+}
