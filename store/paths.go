@@ -17,6 +17,7 @@ type Paths struct {
 	Key         string
 	Uploads     string
 	SharedLocks string
+	Playbooks   string
 	Settings    string
 	State       string
 }
@@ -37,6 +38,7 @@ func Locate(getenv func(string) string) (Paths, error) {
 		Key:         cmp.Or(getenv("AGENT_SESSIONS_TEMPLATE_SECRETS_KEY"), filepath.Join(filepath.Dir(variables), "template-secrets.key")),
 		Uploads:     filepath.Join(data, "uploads"),
 		SharedLocks: cmp.Or(getenv("AGENT_SESSIONS_LOCK_DIR"), filepath.Join(data, "locks")),
+		Playbooks:   cmp.Or(getenv("AGENT_SESSIONS_PLAYBOOKS_DIR"), filepath.Join(config, "playbooks")),
 		Settings:    filepath.Join(config, "battlelab.toml"),
 		State:       filepath.Join(data, "battlelab"),
 	}, nil

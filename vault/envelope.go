@@ -2,6 +2,7 @@ package vault
 
 import (
 	"bytes"
+	"crypto/rand"
 	"errors"
 	"strings"
 )
@@ -43,19 +44,45 @@ func (e Envelope) Check() error {
 	return nil
 }
 
+// Seal encrypts a secret. The context is its scoped name, without which it will not open.
+func (k *Key) Seal(secret Secret, context string) (*Envelope, error) {
+	if k == nil {
+		return nil, errors.New("there is no key file to seal the secret with; try again")
+	}
+	e := &Envelope{Binding: Scoped, KeyID: k.id, Nonce: make([]byte, nonceSize)}
+	rand.Read(e.Nonce)
+	e.Sealed = k.gcm().Seal(nil, e.Nonce, []byte(secret.Reveal()), []byte(context))
+	return e, e.Check()
+}
+
 // Open decrypts an envelope. The context is the additional data that it was sealed with.
 func (k *Key) Open(e Envelope, context string) (Secret, error) {
-	if err := e.Check(); err != nil {
+	plain, err := k.decrypt(e, context)
+	if err != nil {
 		return Secret{}, err
 	}
-	if e.KeyID != k.ID() {
-		return Secret{}, ErrNeedsReentry
-	}
-	plain, err := k.open(e.Nonce, e.Sealed, []byte(context))
-	if err != nil {
-		return Secret{}, ErrNeedsReentry
-	}
 	return NewSecret(string(plain)), nil
+}
+
+// Fits reports whether an envelope would open, and leaves its value nowhere.
+func (k *Key) Fits(e Envelope, context string) bool {
+	plain, err := k.decrypt(e, context)
+	clear(plain)
+	return err == nil
+}
+
+func (k *Key) decrypt(e Envelope, context string) ([]byte, error) {
+	if err := e.Check(); err != nil {
+		return nil, err
+	}
+	if e.KeyID != k.ID() {
+		return nil, ErrNeedsReentry
+	}
+	plain, err := k.gcm().Open(nil, e.Nonce, e.Sealed, []byte(context))
+	if err != nil {
+		return nil, ErrNeedsReentry
+	}
+	return plain, nil
 }
 
 // ParseFile reads the content of a sealed secret file as an envelope.

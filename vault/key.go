@@ -3,6 +3,7 @@ package vault
 import (
 	"crypto/aes"
 	"crypto/cipher"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -20,11 +21,18 @@ const (
 	tagSize   = 16
 )
 
-// Key opens secrets. A nil *Key stands for a key file that does not exist, and opens nothing.
+// Key seals and opens secrets. A nil *Key stands for a key file that does not exist, and opens nothing.
 type Key struct {
 	id string
 	// A closure for the same reason as in [Secret].
-	open func(nonce, sealed, context []byte) ([]byte, error)
+	gcm func() cipher.AEAD
+}
+
+// NewKeyFile returns the content for a key file that does not exist yet.
+func NewKeyFile() []byte {
+	raw := make([]byte, keySize)
+	rand.Read(raw)
+	return raw
 }
 
 // ReadKey loads a key file. No file is no error, as it is only made with the first secret: the key is then nil.
@@ -45,10 +53,7 @@ func ReadKey(path string) (*Key, error) {
 		return nil, err
 	}
 	sum := sha256.Sum256(raw)
-	return &Key{
-		id:   hex.EncodeToString(sum[:])[:keyIDSize],
-		open: func(nonce, sealed, context []byte) ([]byte, error) { return gcm.Open(nil, nonce, sealed, context) },
-	}, nil
+	return &Key{id: hex.EncodeToString(sum[:])[:keyIDSize], gcm: func() cipher.AEAD { return gcm }}, nil
 }
 
 func readKeyFile(path string) ([]byte, error) {

@@ -1,6 +1,6 @@
-// Package vault opens the secrets that battlelab shares with the BattleLab web app.
+// Package vault seals and opens the secrets that battlelab shares with the BattleLab web app.
 //
-// [ReadKey] loads the key file, and [Key.Open] turns a stored [Envelope] into a [Secret].
+// [ReadKey] loads the key file. [Key.Seal] turns a [Secret] into an [Envelope] to store, and [Key.Open] turns it back.
 // A Secret cannot be printed, logged or marshalled; its value comes out only through
 // [Secret.Reveal], so searching for that name finds every place where one is in the clear.
 //

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,17 +10,21 @@ import (
 	"unicode"
 
 	"battlelab/store/transcript"
+	"battlelab/vault"
 )
 
 // Message is a template, filled in.
 type Message struct {
-	// Text is all that is sent: the filled body, then each image's path.
+	// Text is the filled body, then each image's path. A secret is only ever "[secret: name]" here.
 	Text   string
 	Images []transcript.Image
 	// Command is set when the template's own body begins with / or !. A field's value never makes a command.
 	Command bool
 	// Template is the template's id.
 	Template string
+
+	// recipe is nil unless the template has a secret field.
+	recipe *recipe
 }
 
 // Body is the text without the images' paths, for a composer that holds images apart from its text.
@@ -33,12 +38,15 @@ func (m Message) Body() string {
 
 // The reasons that a [FieldError] may wrap.
 var (
-	ErrUnknownField  = errors.New("is not in this template")
-	ErrRequired      = errors.New("is required; give it a value")
-	ErrNoVariable    = errors.New("has no text variable of that name in the library")
-	ErrUnsetVariable = errors.New("takes a library variable that has no value; set the variable first")
-	ErrSecretField   = errors.New("is a secret, which this version cannot send; use a template without one")
-	ErrTooLong       = errors.New("makes the message larger than 16 MiB; shorten it")
+	ErrUnknownField    = errors.New("is not in this template")
+	ErrRequired        = errors.New("is required; give it a value")
+	ErrNoVariable      = errors.New("has no variable of its name and kind in the library")
+	ErrUnsetVariable   = errors.New("takes a library variable that has no value")
+	ErrNeedsReentry    = errors.New("takes a stored secret that needs re-entry")
+	ErrStoredSecret    = errors.New("takes its stored secret, and no other value; leave it out")
+	ErrTypedSecret     = errors.New("cannot be sent")
+	ErrVariablesBroken = errors.New("cannot take its library variable")
+	ErrTooLong         = errors.New("makes the message larger than 16 MiB; shorten it")
 )
 
 // maxMessage bounds a long value in a slot that is repeated thousands of times.
@@ -68,26 +76,29 @@ func (s *Snapshot) Assemble(t Template, values map[string]string) (Message, erro
 	return message, nil
 }
 
-// Preview assembles as much as it can. A field at fault leaves its slot as written, and a secret
-// shows as "[secret: name]". The message may be sent only if there are no problems.
+// Preview assembles as much as it can. A text field at fault leaves its slot as written.
+// The message may be sent only if there are no problems. Neither this nor Assemble opens a secret.
 func (s *Snapshot) Preview(t Template, values map[string]string) (Message, []*FieldError) {
 	problems := unknownFields(t, values)
-	resolved := make(map[string]string, len(t.Fields))
+	r := recipe{template: t.clone(), texts: map[string]string{}, typed: map[string]vault.Secret{}}
 	for _, field := range t.Fields {
-		value, err := s.resolve(field, values)
-		switch {
-		case err == nil:
-			resolved[field.Name] = value
-			continue
-		case field.Kind == KindSecret:
-			resolved[field.Name] = "[secret: " + field.Name + "]"
+		if err := s.resolve(&r, field, values); err != nil {
+			problems = append(problems, &FieldError{Name: field.Name, Err: err})
 		}
-		problems = append(problems, &FieldError{Name: field.Name, Err: err})
 	}
-	body, tooLong := fill(t.Body, resolved)
+	message, tooLong := compose(t, r.texts)
 	if tooLong != nil {
 		problems = append(problems, tooLong)
 	}
+	if t.HasSecrets() {
+		message.recipe = &r
+	}
+	return message, problems
+}
+
+// compose is the one assembly behind a draft, a preview and a send.
+func compose(t Template, resolved map[string]string) (Message, *FieldError) {
+	body, tooLong := fill(t.Body, resolved)
 	var parts []string
 	if body = trim(body); body != "" {
 		parts = append(parts, body)
@@ -101,7 +112,7 @@ func (s *Snapshot) Preview(t Template, values map[string]string) (Message, []*Fi
 		Images:   slices.Clone(t.Images),
 		Command:  strings.HasPrefix(own, "/") || strings.HasPrefix(own, "!"),
 		Template: t.ID,
-	}, problems
+	}, tooLong
 }
 
 func unknownFields(t Template, values map[string]string) []*FieldError {
@@ -123,43 +134,89 @@ func unknownFields(t Template, values map[string]string) []*FieldError {
 	return problems
 }
 
-func (s *Snapshot) resolve(field Field, values map[string]string) (string, error) {
+// resolve puts a field's value into the recipe.
+func (s *Snapshot) resolve(r *recipe, field Field, values map[string]string) error {
 	value, err := s.Initial(field)
-	if err != nil {
-		return "", err
+	given, isGiven := values[field.Name]
+	if field.Kind == KindSecret {
+		r.texts[field.Name] = mask(field.Name)
+		return cmp.Or(err, r.takeSecret(field, given))
 	}
-	if given, ok := values[field.Name]; ok {
+	if err != nil {
+		return err
+	}
+	if isGiven {
 		if err := (textRule{limit: MaxText}).apply("its value", &given); err != nil {
-			return "", fmt.Errorf("cannot be sent: %w", err)
+			return fmt.Errorf("cannot be sent: %w", err)
 		}
 		value = given
 	}
 	if field.Required && isBlank(value) {
-		return "", ErrRequired
+		return ErrRequired
 	}
-	return value, nil
+	r.texts[field.Name] = value
+	return nil
 }
 
-// Initial is a field's value when none is given. An error means that no given value would do either.
-func (s *Snapshot) Initial(field Field) (string, error) {
-	if field.Kind == KindSecret {
-		return "", ErrSecretField
+func (r *recipe) takeSecret(field Field, given string) error {
+	switch stored := field.Source == FromLibrary; {
+	case stored && given == "":
+		return nil
+	case stored:
+		return ErrStoredSecret
+	case given == "":
+		return ErrRequired
 	}
+	secret, err := normaliseSecret(vault.NewSecret(given), MaxText)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrTypedSecret, err)
+	}
+	r.typed[field.Name] = secret
+	return nil
+}
+
+// Initial is a field's value when none is given, which for a secret is "".
+// An error means that no given value would do either.
+func (s *Snapshot) Initial(field Field) (string, error) {
 	if field.Source != FromLibrary {
 		return field.Default, nil
 	}
-	variable, found := s.Variable(field.Name)
-	switch {
-	case !found && s.variablesFault != nil && s.variablesFault.Fault != Unfamiliar:
-		return "", fmt.Errorf("%w: %w", ErrNoVariable, s.variablesFault)
-	case !found:
-		return "", fmt.Errorf("%w; create the variable first", ErrNoVariable)
-	case variable.Kind != KindText:
-		return "", fmt.Errorf("%w, only a secret; make the field a secret too", ErrNoVariable)
+	variable, err := s.valueFor(field)
+	return variable.Value, err
+}
+
+// valueFor returns a library field's variable, which must have a value that can be sent.
+func (s *Snapshot) valueFor(field Field) (Variable, error) {
+	variable, err := s.variableFor(field)
+	switch broken := s.variablesBroken(); {
+	case broken != nil && (err != nil || field.Kind == KindSecret):
+		return Variable{}, fmt.Errorf("%w: %w", ErrVariablesBroken, broken)
+	case err != nil:
+		return Variable{}, err
 	case variable.Unset:
-		return "", ErrUnsetVariable
+		return Variable{}, fmt.Errorf("%w; set it with `%s`", ErrUnsetVariable, setCommand(field.Name, field.Kind))
+	case s.NeedsReentry(variable):
+		return Variable{}, needsReentry(field.Name)
 	}
-	return variable.Value, nil
+	return variable, nil
+}
+
+func (s *Snapshot) variableFor(field Field) (Variable, error) {
+	switch variable, found := s.Variable(field.Name); {
+	case !found:
+		return Variable{}, fmt.Errorf("%w; create it with `%s`", ErrNoVariable, setCommand(field.Name, field.Kind))
+	case variable.Kind != cmp.Or(field.Kind, KindText):
+		return Variable{}, fmt.Errorf("%w, only one of kind %s; change the field", ErrNoVariable, variable.Kind)
+	default:
+		return variable, nil
+	}
+}
+
+func setCommand(name string, kind Kind) string {
+	if kind == KindSecret {
+		return "battlelab var set " + name + " --secret"
+	}
+	return "battlelab var set " + name + " VALUE"
 }
 
 // fill replaces the slots that have a value, in one pass, so that no value is searched for slots.

@@ -37,7 +37,7 @@ func TestAssembleTheFixtures(t *testing.T) {
 
 	const masked = "Deploy main to staging.example.test.\nToken: [secret: deploy_token]\nOne-time code: [secret: otp]\nMatch this layout:"
 	got, problems := s.Preview(s.Templates[0], values{"otp": "12345678"})
-	if got.Text != masked+" "+l.paths.Uploads+"/20251009-090000-layout.png" || got.Body() != masked || len(problems) != 2 {
+	if got.Text != masked+" "+l.paths.Uploads+"/20251009-090000-layout.png" || got.Body() != masked || len(problems) != 0 {
 		t.Errorf("got %+v with the problems %v", got, problems)
 	}
 }
@@ -56,7 +56,11 @@ func TestRefusalsNameTheField(t *testing.T) {
 		{Field{Name: "gone", Source: FromLibrary}, values{"gone": "x"}, "gone", ErrNoVariable},
 		{Field{Name: "db_password", Source: FromLibrary}, nil, "db_password", ErrNoVariable},
 		{Field{Name: "ticket", Source: FromLibrary}, values{"ticket": "x"}, "ticket", ErrUnsetVariable},
-		{Field{Name: "otp", Kind: KindSecret}, values{"otp": "12345678"}, "otp", ErrSecretField},
+		{Field{Name: "otp", Kind: KindSecret}, values{"otp": "1234567"}, "otp", ErrTypedSecret},
+		{Field{Name: "otp", Kind: KindSecret}, values{"otp": "12345678 "}, "otp", ErrTypedSecret},
+		{Field{Name: "otp", Kind: KindSecret}, nil, "otp", ErrRequired},
+		{Field{Name: "db_password", Kind: KindSecret, Source: FromLibrary}, values{"db_password": "12345678"}, "db_password", ErrStoredSecret},
+		{Field{Name: "test_cmd", Kind: KindSecret, Source: FromLibrary}, nil, "test_cmd", ErrNoVariable},
 		{Field{Name: "many"}, values{"many": strings.Repeat("x", MaxText)}, "many", ErrTooLong},
 	} {
 		got, err := s.Assemble(Template{Body: strings.Repeat("{{many}}", 200), Fields: []Field{tc.field}}, tc.values)

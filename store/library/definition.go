@@ -89,18 +89,18 @@ func (d *Definition) normalise(of Identity) error {
 	isSecret := of.Kind != KindText
 	choices := set[string]{}
 	return cmp.Or(
-		require(slices.Contains([]ValueType{TypeText, TypeInt, TypeBool, TypeEnum, TypeURL, TypePath}, d.Type), "the type is unknown"),
-		require(!isSecret || d.Type == TypeText && d.Default == nil && d.Example == nil, "a secret is of type text, with no default or example"),
-		textRule{limit: 60, noControls: true}.apply("the label", &d.Label),
-		textRule{limit: 300, noControls: true}.apply("the help", &d.Help),
-		require(d.Type == TypeEnum || d.Choices == nil, "only an enum has choices"),
-		require(d.Type != TypeEnum || len(d.Choices) > 0, "an enum needs choices"),
-		checkList("choice", d.Choices, 32, func(choice *string) error {
+		at(PartType, require(slices.Contains([]ValueType{TypeText, TypeInt, TypeBool, TypeEnum, TypeURL, TypePath}, d.Type), "the type is unknown")),
+		at(PartType, require(!isSecret || d.Type == TypeText && d.Default == nil && d.Example == nil, "a secret is of type text, with no default or example")),
+		at(PartLabel, textRule{limit: 60, noControls: true}.apply("the label", &d.Label)),
+		at(PartHelp, textRule{limit: 300, noControls: true}.apply("the help", &d.Help)),
+		at(PartChoices, require(d.Type == TypeEnum || d.Choices == nil, "only an enum has choices")),
+		at(PartChoices, require(d.Type != TypeEnum || len(d.Choices) > 0, "an enum needs choices")),
+		checkList(PartChoices, d.Choices, 32, func(choice *string) error {
 			return cmp.Or(require(*choice != "", "it is empty"), literalRule.apply("it", choice), choices.once("it", *choice))
 		}),
-		d.checkPattern(),
-		d.checkLiteral("the default", d.Default),
-		d.checkLiteral("the example", d.Example),
+		at(PartPattern, d.checkPattern()),
+		at(PartDefault, d.checkLiteral("the default", d.Default)),
+		at(PartExample, d.checkLiteral("the example", d.Example)),
 	)
 }
 
@@ -112,11 +112,13 @@ func (d *Definition) checkPattern() error {
 	return cmp.Or(require(d.Type == TypeText || d.Type == TypePath, "only text and paths have a pattern"), err)
 }
 
+func (d *Definition) isBare() bool { return d.Type == TypeInt || d.Type == TypeBool }
+
 func (d *Definition) checkLiteral(what string, l *Literal) error {
 	if l == nil {
 		return nil
 	}
-	if l.Bare != (d.Type == TypeInt || d.Type == TypeBool) || d.Check(l.Text) != nil {
+	if l.Bare != d.isBare() || d.Check(l.Text) != nil {
 		return fmt.Errorf("%s does not fit the type", what)
 	}
 	return literalRule.apply(what, &l.Text)

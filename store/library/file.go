@@ -72,6 +72,7 @@ type object map[string]jsontext.Value
 
 // document is a store's top level.
 type document struct {
+	content []byte
 	version int
 	members object
 	records []jsontext.Value
@@ -89,7 +90,7 @@ func (l *Library) readDocument(path, key string, current int) (document, *FileEr
 	if err != nil {
 		return document{}, l.fault(path, Unreadable, err)
 	}
-	var doc document
+	doc := document{content: content}
 	if err := decode(content, &doc.members, undecoded); err != nil {
 		return document{}, l.fault(path, Damaged, err)
 	}

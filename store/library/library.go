@@ -1,18 +1,24 @@
-// Package library reads the templates and variables that battlelab shares with the BattleLab
+// Package library keeps the templates and variables that battlelab shares with the BattleLab
 // web app, and turns a template into a message.
 //
 // [Library.Load] returns a [Snapshot], which does no further I/O: find a template in it, then
 // call [Snapshot.Assemble]. Reading never changes a file, not even one of an older version.
 // A damaged file still yields its good records, and a [FileError] among the snapshot's notices.
 //
+// Each save locks, reads afresh, checks and writes, so any number of processes may share the files.
+// It quotes the UpdatedAt of the record as it was read, and fails with [ErrConflict] if that has moved on.
+// A broken rule is a [RuleError]. A [Message] holds masks, until [Library.Unseal] puts the secrets in.
+//
 // Text in the library is free of control characters, but is not redacted.
 package library
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"battlelab/store"
@@ -35,12 +41,18 @@ type Snapshot struct {
 	// Templates is in display order: last sent, then last edited, then by name.
 	Templates []Template
 	// Variables holds the valid records of every scope, in the file's order.
-	Variables   []Variable
+	Variables []Variable
+	// Collections is ordered by name.
 	Collections []Collection
 	// Notices says what is wrong with either file.
 	Notices []*FileError
 
 	templatesFault, variablesFault *FileError
+	needsUpgrade                   bool
+	// unopenable has the scoped names of the secrets that need re-entry.
+	unopenable set[string]
+	// searchTexts gives each template's text in lower case, by id. Most readers never ask.
+	searchTexts func() map[string]string
 }
 
 // Load reads both stores. It fails only when the templates' file exists and cannot be read at
@@ -51,6 +63,7 @@ func (l *Library) Load() (*Snapshot, error) {
 		return nil, templatesFault
 	}
 	variables, variablesFault := l.readVariables()
+	slices.SortFunc(variables.Collections, func(a, b Collection) int { return cmp.Compare(a.foldedName(), b.foldedName()) })
 	return &Snapshot{
 		Templates:      slices.SortedStableFunc(slices.Values(templates.Templates), displayOrder),
 		Variables:      variables.Variables,
@@ -58,6 +71,9 @@ func (l *Library) Load() (*Snapshot, error) {
 		Notices:        slices.DeleteFunc([]*FileError{templatesFault, variablesFault}, func(e *FileError) bool { return e == nil }),
 		templatesFault: templatesFault,
 		variablesFault: variablesFault,
+		needsUpgrade:   variablesFault == nil && variables.Version < variablesVersion,
+		unopenable:     l.unopenable(variables.Variables),
+		searchTexts:    sync.OnceValue(func() map[string]string { return searchTexts(templates.Templates) }),
 	}, nil
 }
 
@@ -83,7 +99,7 @@ func (s *Snapshot) Find(idOrName string) (Template, error) {
 	case s.templatesFault != nil:
 		return Template{}, fmt.Errorf("%w %q: %w", ErrNoTemplate, idOrName, s.templatesFault)
 	case len(s.Templates) == 0:
-		return Template{}, fmt.Errorf("%w %q: the library is empty; add a template first", ErrNoTemplate, idOrName)
+		return Template{}, fmt.Errorf("%w %q: the library is empty; add one with `battlelab template add`", ErrNoTemplate, idOrName)
 	}
 	return Template{}, fmt.Errorf("%w %q; try one of: %s", ErrNoTemplate, idOrName, listIDs(s.Templates))
 }
@@ -103,7 +119,37 @@ func listIDs(templates []Template) string {
 // Search returns, in display order, the templates whose name, description, tags or body hold the query in any case.
 func (s *Snapshot) Search(query string) []Template {
 	query = strings.ToLower(strings.TrimSpace(query))
-	return s.filter(func(t Template) bool { return strings.Contains(t.searchText, query) })
+	return s.filter(func(t Template) bool { return query == "" || strings.Contains(s.searchTexts()[t.ID], query) })
+}
+
+func searchTexts(templates []Template) map[string]string {
+	texts := make(map[string]string, len(templates))
+	for _, t := range templates {
+		texts[t.ID] = strings.ToLower(strings.Join(slices.Concat([]string{t.Name, t.Description}, t.Tags, []string{t.Body}), "\n"))
+	}
+	return texts
+}
+
+// TagCount is a tag, and how many templates have it.
+type TagCount struct {
+	Tag   string
+	Count int
+}
+
+// Tags lists the tags in use, the commonest first, then by name.
+func (s *Snapshot) Tags() []TagCount {
+	counts := map[string]int{}
+	for _, t := range s.Templates {
+		for _, tag := range t.Tags {
+			counts[tag]++
+		}
+	}
+	var tags []TagCount
+	for tag, count := range counts {
+		tags = append(tags, TagCount{Tag: tag, Count: count})
+	}
+	slices.SortFunc(tags, func(a, b TagCount) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Tag, b.Tag)) })
+	return tags
 }
 
 func (s *Snapshot) filter(keep func(Template) bool) []Template {
@@ -112,3 +158,33 @@ func (s *Snapshot) filter(keep func(Template) bool) []Template {
 
 // Variable returns the global variable of that name. Templates never see a project's own.
 func (s *Snapshot) Variable(name string) (Variable, bool) { return findGlobal(s.Variables, name) }
+
+// Globals returns the global variables, by name.
+func (s *Snapshot) Globals() []Variable {
+	return slices.SortedFunc(slices.Values(globals(s.Variables)), storedOrder)
+}
+
+// NeedsReentry reports whether a variable is a stored secret that does not open with the current key.
+func (s *Snapshot) NeedsReentry(v Variable) bool { return s.unopenable[v.scopedName()] }
+
+// NeedsUpgrade reports whether the next write to the variables would move their file to a new version.
+func (s *Snapshot) NeedsUpgrade() bool { return s.needsUpgrade }
+
+// TemplatesWritable says why no template can be saved, or returns nil. Damage is no obstacle: the first save sets the file aside.
+func (s *Snapshot) TemplatesWritable() error { return refusesTemplateWrites(s.templatesFault) }
+
+// VariablesWritable says why no variable or collection can be saved, or returns nil.
+func (s *Snapshot) VariablesWritable() error {
+	if s.variablesFault == nil {
+		return nil
+	}
+	return s.variablesFault
+}
+
+// variablesBroken is the fault, if any, that may hide a variable.
+func (s *Snapshot) variablesBroken() error {
+	if s.variablesFault == nil || s.variablesFault.Fault == Unfamiliar {
+		return nil
+	}
+	return s.variablesFault
+}

@@ -12,7 +12,10 @@ import (
 	"unicode/utf8"
 )
 
-const byteOrderMark = "\uFEFF"
+const (
+	byteOrderMark = "\uFEFF"
+	nameForm      = `[a-z][a-z0-9_]{0,31}`
+)
 
 // textRule is what a stored or given text must satisfy. Its limit counts code points.
 type textRule struct {
@@ -70,7 +73,7 @@ type shape struct {
 }
 
 var (
-	nameShape       = shape{whole(`[a-z][a-z0-9_]{0,31}`), "up to 32 of a-z, 0-9 and _, starting with a letter"}
+	nameShape       = shape{whole(nameForm), "up to 32 of a-z, 0-9 and _, starting with a letter"}
 	templateIDShape = shape{whole(`[a-z0-9][a-z0-9-]{0,63}`), "up to 64 of a-z, 0-9 and -"}
 	tagShape        = shape{whole(`[a-z0-9][a-z0-9_-]{0,23}`), "up to 24 of a-z, 0-9, _ and -"}
 	projectIDShape  = shape{whole(`[a-z0-9][a-z0-9_-]{0,63}`), "up to 64 of a-z, 0-9, _ and -"}
@@ -81,6 +84,9 @@ func (s shape) check(what, text string) error {
 	return require(s.pattern().MatchString(text), what+" must be "+s.wanted)
 }
 
+// CheckName says why a name will not do for a field or a variable, or returns nil.
+func CheckName(name string) error { return nameShape.check("the name", name) }
+
 // require turns a condition into an error, so that a record's rules can be listed in one [cmp.Or].
 func require(holds bool, otherwise string) error {
 	if holds {
@@ -90,13 +96,13 @@ func require(holds bool, otherwise string) error {
 }
 
 // checkList checks each item, and that there are at most limit.
-func checkList[T any](what string, items []T, limit int, check func(*T) error) error {
+func checkList[T any](part Part, items []T, limit int, check func(*T) error) error {
 	if len(items) > limit {
-		return fmt.Errorf("there are %d %ss, over the limit of %d", len(items), what, limit)
+		return &RuleError{Part: part, Index: limit, Err: fmt.Errorf("there are %d %ss, over the limit of %d", len(items), part, limit)}
 	}
 	for i := range items {
 		if err := check(&items[i]); err != nil {
-			return fmt.Errorf("%s %d: %w", what, i+1, err)
+			return atItem(part, i, err)
 		}
 	}
 	return nil
@@ -116,17 +122,28 @@ func (s set[K]) once(what string, key K) error {
 // also its revision, and is compared exactly.
 type Time float64
 
+const maxTime = 1 << 53
+
 // noTime marks a mandatory time before decoding, so that its absence shows.
 const noTime Time = -1
 
 // UnmarshalJSON accepts only a number from 0 to 2^53.
 func (t *Time) UnmarshalJSON(number []byte) error {
 	seconds, err := strconv.ParseFloat(string(number), 64)
-	if err != nil || seconds < 0 || seconds > 1<<53 {
+	if err != nil || seconds < 0 || seconds > maxTime {
 		return errors.New("not a time")
 	}
 	*t = Time(seconds)
 	return nil
+}
+
+// MarshalJSON writes the shortest digits that read back the same, with no exponent, and always as a float.
+func (t Time) MarshalJSON() ([]byte, error) {
+	number := strconv.FormatFloat(float64(t), 'f', -1, 64)
+	if !strings.Contains(number, ".") {
+		number += ".0"
+	}
+	return []byte(number), nil
 }
 
 // Stamps are the times on every record.

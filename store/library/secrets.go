@@ -5,15 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sys/unix"
 
 	"battlelab/vault"
 )
 
 // Secrets opens every stored secret, in every scope, so that each can be redacted. That includes
-// secret files that hold text, but not a secret that needs re-entry, which nobody can read.
+// secret files, text or not, but not a secret that needs re-entry, which nobody can read.
 //
 // An error means that there may be secrets beyond those returned with it. Damage that cannot
 // hide one, such as an invalid text variable or an unknown key, is not an error.
@@ -70,9 +70,13 @@ func (l *Library) openRecord(key *vault.Key, record jsontext.Value) ([]vault.Sec
 		if errors.Is(err, vault.ErrNeedsReentry) {
 			return nil, nil
 		}
-		return textOnly(secret, err)
+		return oneSecret(secret, err)
 	case r.File != nil:
-		return textOnly(l.openSecretFile(key, r.Identity, r.File.Revision))
+		envelope, context, err := l.readSecretFile(r.Identity, r.File.Revision)
+		if err != nil {
+			return nil, err
+		}
+		return oneSecret(key.Open(envelope, context))
 	}
 	return nil, require(r.Ref != "" || r.Unset, "it has no envelope")
 }
@@ -85,8 +89,8 @@ func isPlainText(keys object) bool {
 	return kind == KindText && keys["secret"] == nil && keys["file"] == nil
 }
 
-func textOnly(secret vault.Secret, err error) ([]vault.Secret, error) {
-	if err != nil || !utf8.ValidString(secret.Reveal()) {
+func oneSecret(secret vault.Secret, err error) ([]vault.Secret, error) {
+	if err != nil {
 		return nil, err
 	}
 	return []vault.Secret{secret}, nil
@@ -99,19 +103,56 @@ func (id Identity) sealedWith(binding vault.Binding) string {
 	return id.Name
 }
 
-func (l *Library) openSecretFile(key *vault.Key, id Identity, revision int) (vault.Secret, error) {
+func (l *Library) secretFiles() string {
+	return filepath.Join(filepath.Dir(l.paths.Variables), "secret-files")
+}
+
+func (l *Library) secretFilePath(id string, revision int) string {
+	return filepath.Join(l.secretFiles(), fmt.Sprintf("%s.%d.bin", id, revision))
+}
+
+// readSecretFile returns a secret file's envelope, and what it was sealed with.
+func (l *Library) readSecretFile(id Identity, revision int) (envelope vault.Envelope, context string, err error) {
 	// The id becomes part of a path.
 	if err := recordIDShape.check("the id", id.ID); err != nil {
-		return vault.Secret{}, err
+		return vault.Envelope{}, "", err
 	}
-	name := filepath.Join("secret-files", fmt.Sprintf("%s.%d.bin", id.ID, revision))
-	content, err := readRegular(filepath.Join(filepath.Dir(l.paths.Variables), name), 4*maxSecretFile)
+	path := l.secretFilePath(id.ID, revision)
+	content, err := readRegular(path, 4*maxSecretFile)
+	if err == nil {
+		envelope, err = vault.ParseFile(content)
+	}
 	if err != nil {
-		return vault.Secret{}, fmt.Errorf("%s: %w", name, err)
+		return vault.Envelope{}, "", fmt.Errorf("secret-files/%s: %w", filepath.Base(path), err)
 	}
-	envelope, err := vault.ParseFile(content)
-	if err != nil {
-		return vault.Secret{}, fmt.Errorf("%s: %w", name, err)
+	return envelope, fmt.Sprintf("secret_file:%s:%s:%d", id.scopedName(), id.ID, revision), nil
+}
+
+// unopenable returns the scoped names of the secrets that need re-entry.
+func (l *Library) unopenable(variables []Variable) set[string] {
+	// A key file that cannot be used opens as little as none.
+	key, _ := vault.ReadKey(l.paths.Key)
+	names := set[string]{}
+	for _, v := range variables {
+		switch {
+		case v.Secret != nil:
+			names[v.scopedName()] = !key.Fits(*v.Secret, v.sealedWith(v.Secret.Binding))
+		case v.File != nil:
+			envelope, context, err := l.readSecretFile(v.Identity, v.File.Revision)
+			names[v.scopedName()] = err != nil || !key.Fits(envelope, context)
+		}
 	}
-	return key.Open(envelope, fmt.Sprintf("secret_file:%s:%s:%d", id.scopedName(), id.ID, revision))
+	return names
+}
+
+// SecretsStamp changes whenever what [Library.Secrets] reads may have changed. It costs three stat calls:
+// a secret file is never rewritten, so its folder stands for it.
+func (l *Library) SecretsStamp() string {
+	var stamp []byte
+	for _, path := range []string{l.paths.Variables, l.paths.Key, l.secretFiles()} {
+		var info unix.Stat_t
+		err := unix.Stat(path, &info)
+		stamp = fmt.Appendln(stamp, err, info.Ino, info.Size, info.Mode, info.Mtim, info.Ctim)
+	}
+	return string(stamp)
 }

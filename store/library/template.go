@@ -15,8 +15,16 @@ import (
 
 const templatesVersion = 3
 
-// MaxText is the most characters in a template's body, and in a value given for a field.
-const MaxText = 100_000
+// The limits on templates. Those on text count characters.
+const (
+	MaxTemplates = 200
+	MaxName      = 120
+	MaxTags      = 8
+	MaxFields    = 12
+	MaxImages    = 8
+	// MaxText bounds a template's body, and a value given for a field.
+	MaxText = 100_000
+)
 
 // Template is a saved message.
 type Template struct {
@@ -32,8 +40,20 @@ type Template struct {
 	UsedCount int `json:"used_count"`
 	// LastUsedAt is nil until the template is first sent.
 	LastUsedAt *Time `json:"last_used_at"`
+}
 
-	searchText string
+// HasSecrets reports whether a field is a secret, whether stored or typed once.
+func (t Template) HasSecrets() bool {
+	return slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Kind == KindSecret })
+}
+
+func (t Template) clone() Template {
+	t.Tags, t.Fields, t.Images = slices.Clone(t.Tags), slices.Clone(t.Fields), slices.Clone(t.Images)
+	return t
+}
+
+func indexOfTemplate(templates []Template, id string) int {
+	return slices.IndexFunc(templates, func(t Template) bool { return t.ID == id })
 }
 
 // Field declares a slot.
@@ -103,26 +123,25 @@ func parseTemplate(record jsontext.Value, uploads string) (Template, error) {
 		return Template{}, err
 	}
 	t := parsed.Template
-	if err := t.normalise(uploads); err != nil {
-		return Template{}, err
-	}
-	t.searchText = strings.ToLower(strings.Join(slices.Concat([]string{t.Name, t.Description}, t.Tags, []string{t.Body}), "\n"))
-	return t, nil
-}
-
-// normalise checks every rule, and fills in what may be left out.
-func (t *Template) normalise(uploads string) error {
-	tags, names := set[string]{}, set[string]{}
-	return cmp.Or(
+	err := cmp.Or(
 		templateIDShape.check("the id", t.ID),
-		textRule{limit: 120, oneLine: true, required: true}.apply("the name", &t.Name),
-		textRule{limit: 300, oneLine: true}.apply("the description", &t.Description),
-		textRule{limit: MaxText, required: true}.apply("the body", &t.Body),
-		checkList("tag", t.Tags, 8, func(tag *string) error { return cmp.Or(tagShape.check("it", *tag), tags.once("it", *tag)) }),
-		checkList("field", t.Fields, 12, func(f *Field) error { return cmp.Or(f.normalise(), names.once("the name", f.Name)) }),
-		checkList("image", t.Images, 8, func(image *transcript.Image) error { return normaliseImage(image, uploads) }),
+		t.normaliseContent(func(image *transcript.Image) error { return normaliseImage(image, uploads) }),
 		t.check(),
 		require(t.UsedCount >= 0, "used_count is negative"),
+	)
+	return t, err
+}
+
+// normaliseContent checks all that a person writes, and fills in what may be left out.
+func (t *Template) normaliseContent(checkImage func(*transcript.Image) error) error {
+	tags, names := set[string]{}, set[string]{}
+	return cmp.Or(
+		at(PartName, textRule{limit: MaxName, oneLine: true, required: true}.apply("the name", &t.Name)),
+		at(PartDescription, textRule{limit: 300, oneLine: true}.apply("the description", &t.Description)),
+		checkList(PartTags, t.Tags, MaxTags, func(tag *string) error { return cmp.Or(tagShape.check("it", *tag), tags.once("it", *tag)) }),
+		at(PartBody, textRule{limit: MaxText, required: true}.apply("the body", &t.Body)),
+		checkList(PartField, t.Fields, MaxFields, func(f *Field) error { return cmp.Or(f.normalise(), names.once("the name", f.Name)) }),
+		checkList(PartImage, t.Images, MaxImages, checkImage),
 	)
 }
 
@@ -140,8 +159,10 @@ func (f *Field) normalise() error {
 	return err
 }
 
+var imageNameRule = textRule{limit: maxImageName, oneLine: true}
+
 func normaliseImage(image *transcript.Image, uploads string) error {
-	if err := (textRule{limit: maxImageName, oneLine: true}).apply("the name", &image.Name); err != nil {
+	if err := imageNameRule.apply("the name", &image.Name); err != nil {
 		return err
 	}
 	if !isUpload(image.Path, uploads) {
@@ -159,7 +180,7 @@ func displayOrder(a, b Template) int {
 	)
 }
 
-func (t *Template) lastUsed() Time {
+func (t Template) lastUsed() Time {
 	if t.LastUsedAt == nil {
 		return 0
 	}

@@ -18,6 +18,9 @@ const (
 	maxUpload     = 25 << 20
 	maxUploadName = 80
 	maxImageName  = 200
+
+	// fileStamp is how a time appears in the name of a file.
+	fileStamp = "20060102-150405"
 )
 
 var (
@@ -73,6 +76,34 @@ func (l *Library) Upload(name string, data []byte) (transcript.Image, error) {
 	return transcript.Image{Name: strings.TrimSpace(sanitise(base, maxImageName, unicode.IsGraphic)), Path: path}, nil
 }
 
+// bringIn makes each of a template's images an upload that exists. It returns the copies that it made, even on failure.
+func (l *Library) bringIn(images []transcript.Image) (copies []string, err error) {
+	err = checkList(PartImage, images, MaxImages, func(image *transcript.Image) error {
+		if isUpload(image.Path, l.paths.Uploads) {
+			return l.checkUpload(image.Path)
+		}
+		upload, err := l.UploadFile(l.paths.Expand(image.Path, ""))
+		if err == nil {
+			*image = transcript.Image{Name: cmp.Or(image.Name, upload.Name), Path: upload.Path}
+			copies = append(copies, upload.Path)
+		}
+		return err
+	})
+	return copies, err
+}
+
+func (l *Library) checkUpload(path string) error {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is missing, or is not a regular file; remove the image or add it again", l.paths.Abbreviate(path))
+	}
+	for dir := l.paths.Uploads; len(dir) > len(l.paths.Home); dir = filepath.Dir(dir) {
+		if isLink(dir) {
+			return fmt.Errorf("%s is a symbolic link, which the web app does not follow; make it a folder", l.paths.Abbreviate(dir))
+		}
+	}
+	return nil
+}
+
 func (l *Library) cannotAttach(name string, cause error) error {
 	return fmt.Errorf("cannot attach %q: %w", l.paths.Abbreviate(name), cause)
 }
@@ -115,7 +146,7 @@ func (l *Library) writeUpload(name string, data []byte) (string, error) {
 	if err := os.MkdirAll(l.paths.Uploads, 0o700); err != nil {
 		return "", err
 	}
-	stamp := l.now().Format("20060102-150405")
+	stamp := l.now().Format(fileStamp)
 	path := filepath.Join(l.paths.Uploads, stamp+"-"+name)
 	for n := 1; ; n++ {
 		err := writeNew(path, data)

@@ -14,6 +14,17 @@ import (
 	"battlelab/vault"
 )
 
+// The limits on variables.
+const (
+	// MaxVariables counts the global ones.
+	MaxVariables = 100
+	// MaxValue is the most characters in a stored value, text or secret.
+	MaxValue = 2000
+
+	maxRecords    = 4000
+	maxIdentities = 32_000
+)
+
 // Scope says whom a variable is for.
 type Scope string
 
@@ -58,12 +69,27 @@ type SecretFile struct {
 	Size     int    `json:"size"`
 }
 
+func globals(variables []Variable) []Variable {
+	return slices.DeleteFunc(slices.Clone(variables), func(v Variable) bool { return v.Scope != Global })
+}
+
+func indexOfGlobal(variables []Variable, name string) int {
+	return slices.IndexFunc(variables, func(v Variable) bool { return v.Scope == Global && v.Name == name })
+}
+
 func findGlobal(variables []Variable, name string) (Variable, bool) {
-	i := slices.IndexFunc(variables, func(v Variable) bool { return v.Scope == Global && v.Name == name })
+	i := indexOfGlobal(variables, name)
 	if i < 0 {
 		return Variable{}, false
 	}
 	return variables[i], true
+}
+
+func (id Identity) project() string {
+	if id.ProjectID == nil {
+		return ""
+	}
+	return *id.ProjectID
 }
 
 // scopedName is unique among live variables, and is what a secret is sealed with.
@@ -78,8 +104,8 @@ func (id Identity) scopedName() string {
 func (id *Identity) normalise() error {
 	id.Kind, id.Scope = cmp.Or(id.Kind, KindText), cmp.Or(id.Scope, Global)
 	if err := cmp.Or(
-		nameShape.check("the name", id.Name),
-		require(id.Kind == KindText || id.Kind == KindSecret || id.Kind == KindSecretFile, "the kind is unknown"),
+		at(PartName, CheckName(id.Name)),
+		at(PartKind, require(id.Kind == KindText || id.Kind == KindSecret || id.Kind == KindSecretFile, "the kind is unknown")),
 	); err != nil {
 		return err
 	}
@@ -151,11 +177,11 @@ func (v *Variable) normaliseContent(version int) error {
 	case v.File != nil:
 		return cmp.Or(require(v.Kind == KindSecretFile, "only a secret file has a file"), v.File.check())
 	}
-	return cmp.Or(
-		require(v.Kind == KindText, "a secret cannot have a plain value"),
-		textRule{limit: 2000, required: true}.apply("the value", &v.Value),
-		v.Definition.Check(v.Value),
-	)
+	return cmp.Or(require(v.Kind == KindText, "a secret cannot have a plain value"), v.normaliseValue())
+}
+
+func (v *Variable) normaliseValue() error {
+	return at(PartValue, cmp.Or(textRule{limit: MaxValue, required: true}.apply("the value", &v.Value), v.Definition.Check(v.Value)))
 }
 
 func (v *Variable) checkEnvelope(version int) error {

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/cases"
 )
 
 const variablesVersion = 4
@@ -20,14 +19,9 @@ type variableFile struct {
 	Identities []Identity `json:"identities"`
 	Variables  []Variable `json:"variables"`
 	Version    int        `json:"version"`
-}
 
-// Collection is a named group of global variables.
-type Collection struct {
-	ID          string   `json:"id"`
-	Name        string   `json:"name"`
-	VariableIDs []string `json:"variable_ids"`
-	Stamps
+	// content is the bytes that were read, for the backup of an older version.
+	content []byte
 }
 
 // variableReader gathers the good records of a store, and what is wrong with the rest.
@@ -43,7 +37,7 @@ func (l *Library) readVariables() (variableFile, *FileError) {
 	if fault != nil {
 		return variableFile{}, fault
 	}
-	r := variableReader{file: variableFile{Version: doc.version}}
+	r := variableReader{file: variableFile{Version: doc.version, content: doc.content}}
 	r.readVariables(doc.records)
 	r.checkRefs()
 	known := []string{"variables", "version"}
@@ -108,7 +102,7 @@ func (r *variableReader) readLedger(top object) error {
 		return err
 	}
 	ids, ledger := set[string]{}, map[string]Identity{}
-	if err := checkList("ledger record", records, 32_000, func(record *jsontext.Value) error {
+	if err := checkList("ledger record", records, maxIdentities, func(record *jsontext.Value) error {
 		var id Identity
 		r.noteUnknown(decode(*record, new(Identity), exact))
 		if err := cmp.Or(decode(*record, &id), id.normalise(), recordIDShape.check("the id", id.ID), ids.once("the id", id.ID)); err != nil {
@@ -133,33 +127,17 @@ func (r *variableReader) readCollections(top object) error {
 	if err != nil {
 		return err
 	}
-	globals, ids, names := set[string]{}, set[string]{}, set[string]{}
-	for _, v := range r.file.Variables {
-		globals[v.ID] = v.Scope == Global
-	}
-	return checkList("collection", records, 100, func(record *jsontext.Value) error {
+	ids, names := set[string]{}, set[string]{}
+	return checkList("collection", records, maxCollections, func(record *jsontext.Value) error {
 		c := Collection{Stamps: unstamped}
 		r.noteUnknown(decode(*record, new(Collection), exact))
-		if err := cmp.Or(decode(*record, &c), c.normalise(globals)); err != nil {
+		if err := cmp.Or(decode(*record, &c), c.normalise(r.file.Variables)); err != nil {
 			return err
 		}
-		if err := cmp.Or(ids.once("the id", c.ID), names.once("the name", cases.Fold().String(c.Name))); err != nil {
+		if err := cmp.Or(ids.once("the id", c.ID), names.once("the name", c.foldedName())); err != nil {
 			return err
 		}
 		r.file.Collections = append(r.file.Collections, c)
 		return nil
 	})
-}
-
-func (c *Collection) normalise(globals set[string]) error {
-	members := set[string]{}
-	return cmp.Or(
-		recordIDShape.check("the id", c.ID),
-		textRule{limit: 80, oneLine: true, required: true}.apply("the name", &c.Name),
-		c.check(),
-		require(c.VariableIDs != nil, "variable_ids is missing"),
-		checkList("member", c.VariableIDs, len(globals), func(id *string) error {
-			return cmp.Or(require(globals[*id], "it is not a global variable"), members.once("it", *id))
-		}),
-	)
 }
