@@ -29,6 +29,7 @@ type model struct {
 	start         tea.Cmd
 
 	desk    *desk.Desk
+	gallery *gallery.Gallery
 	pages   []page
 	page    pane.Page
 	dialogs []pane.Dialog
@@ -60,8 +61,9 @@ func (m *model) libraryPage(lib *library.Library) pane.Page {
 		m.desk.UseTemplate(t, m.toDesk)
 		return nil
 	}
+	m.gallery = gallery.New(m, gallery.Options{Library: lib, Paths: m.sessions.Paths, Show: show, Use: use})
 	return shelf.New(
-		shelf.Tab{Name: "Templates", Page: gallery.New(m, gallery.Options{Library: lib, Paths: m.sessions.Paths, Show: show, Use: use})},
+		shelf.Tab{Name: "Templates", Page: m.gallery},
 		shelf.Tab{Name: "Variables", Page: variables.New(m, variables.Options{Library: lib, Show: show, Changed: m.sessions.RefreshSecretsSoon})},
 	)
 }
@@ -74,6 +76,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m, msg()
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
+		return m, m.gallery.Resized()
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
 		return m, m.receive(msg)
 	}

@@ -129,14 +129,14 @@ func (g *Gallery) duplicate() tea.Cmd {
 func (g *Gallery) askToDelete() {
 	t := g.selected()
 	name := "“" + g.line(t.Name) + "”"
-	work := func() (struct{}, error) { return struct{}{}, g.options.Library.DeleteTemplate(t) }
-	done := func(_ struct{}, err error) tea.Cmd {
+	work := func() (string, error) { return t.ID, g.options.Library.DeleteTemplate(t) }
+	done := func(id string, err error) tea.Cmd {
 		if err != nil {
 			g.host.Fail(fmt.Errorf("%s was not deleted: %w", name, err))
 		} else {
 			g.host.Notify("Deleted " + name + ".")
 		}
-		return g.reload(t.ID)
+		return g.reload(id)
 	}
 	dialog.Ask(g.host, "Delete the template?", name+" will be gone from the library. This cannot be undone.",
 		dialog.Answer{Label: "Keep it"},

@@ -146,16 +146,18 @@ func (g *Gallery) visibleImages() (paths []string) {
 // line makes text from outside fit to be one line. It is redacted before it is cut, which could split a secret.
 func (g *Gallery) line(outside string) string { return text.OneLine(g.options.Show(outside)) }
 
-// Update implements [pane.Pane]. Given a [tea.WindowSizeMsg], it fetches the thumbnails that the new size uncovers.
+// Resized fetches the thumbnails that a new size uncovers, once the next frame has told which cards fit.
+func (g *Gallery) Resized() tea.Cmd {
+	return func() tea.Msg { return pane.Then(g.thumbnails.Fetch) }
+}
+
+// Update implements [pane.Pane].
 func (g *Gallery) Update(msg tea.Msg) tea.Cmd {
 	if g.snapshot == nil {
 		return nil
 	}
 	var cmd tea.Cmd
 	switch msg.(type) {
-	case tea.WindowSizeMsg:
-		// Only the next frame will tell which cards fit.
-		return func() tea.Msg { return pane.Then(g.thumbnails.Fetch) }
 	case tea.MouseMsg:
 		cmd = g.zones.Route(msg)
 	case tea.PasteMsg:

@@ -220,7 +220,8 @@ func TestThumbnailsFollowScrollingAndResizing(t *testing.T) {
 	s.Press("end")
 	wantThumbnails(6, 4)
 	s.Width, s.Height = 198, 46
-	s.Send(tea.WindowSizeMsg{})
+	s.Screen()
+	s.Run(s.gallery.Resized())
 	wantThumbnails(18, 6)
 }
 

@@ -65,7 +65,8 @@ func (s *sheet) focusBindings() []keys.Binding {
 		}
 		return []keys.Binding{next}
 	}
-	inEditor := external.Do(func() tea.Cmd { return editor.External(s.host, s.body) })
+	inEditor := external.Do(func() tea.Cmd { return editor.External(s.host, s.body) }).
+		Unless(keys.When(s.body.Folded(), "Hidden text is never written to a file; delete it from the instructions first"))
 	switch at := s.form.Focused(); {
 	case at < atBody:
 		return []keys.Binding{next, inEditor.Hinted("")}

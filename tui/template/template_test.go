@@ -180,6 +180,9 @@ func TestASecretInTheTextIsNotDrawn(t *testing.T) {
 	s := newScene(t).wide().edit(library.Template{Name: secret, Body: "log in with " + secret + " now", Fields: []library.Field{field}})
 	s.Sees("log in with [hidden] now", "log in with [secret] now")
 	s.Lacks("hunter")
+	if s.Press("ctrl+g"); !strings.Contains(s.Notice, "never written to a file") {
+		t.Errorf("the notice is %q", s.Notice)
+	}
 	s.tab(4)
 	s.Press("enter")
 	s.Lacks("hunter")
@@ -296,7 +299,7 @@ func TestTheMouseOpensAFieldAndSaves(t *testing.T) {
 
 func TestItFitsAnyRoom(t *testing.T) {
 	s := newScene(t).edit(library.Template{Body: strings.Repeat("漢字 {{a}} {{b}}\n", 50), Fields: []library.Field{own("a")}})
-	for _, key := range strings.Fields("ctrl+s tab tab tab tab enter tab tab tab tab esc tab tab ctrl+o pgdown") {
+	for key := range strings.FieldsSeq("ctrl+s tab tab tab tab enter tab tab tab tab esc tab tab ctrl+o pgdown") {
 		for _, room := range [][2]int{{24, 3}, {40, 7}, {96, 5}, {170, 45}, {74, 19}} {
 			s.Width, s.Height = room[0], room[1]
 			s.Screen()
