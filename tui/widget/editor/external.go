@@ -27,9 +27,7 @@ func External(host pane.Host, e *Editor) tea.Cmd {
 			host.Fail(fmt.Errorf("cannot make a file for the editor: %w", err))
 			return nil
 		}
-		program := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
-		// As for git, the setting is shell text, so it may hold arguments and quotes.
-		command := exec.CommandContext(context.Background(), "/bin/sh", "-c", program+` "$1"`, "sh", path)
+		command, program := Command(path)
 		return tea.ExecProcess(command, func(failure error) tea.Msg {
 			saved, err := collect(path, program, failure)
 			return pane.Then(func() tea.Cmd {
@@ -43,6 +41,13 @@ func External(host pane.Host, e *Editor) tea.Cmd {
 			})
 		})
 	})
+}
+
+// Command opens a file in the user's editor, which errors can call by program.
+func Command(path string) (command *exec.Cmd, program string) {
+	program = cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
+	// As for git, the setting is shell text, so it may hold arguments and quotes.
+	return exec.CommandContext(context.Background(), "/bin/sh", "-c", program+` "$1"`, "sh", path), program
 }
 
 // takeSaved leaves out the line break with which most editors end a file, as the user did not type it.
