@@ -41,8 +41,8 @@ func (m *model) draw() pane.Frame {
 	room := m.height - len(frame.Lines) - 1
 	m.zones.Add(0, len(frame.Lines), m.width, room, m.page.Update)
 	frame.Stack(m.page.View(m.width, room).Sized(room), "", 0)
-	if n := len(m.dialogs); n > 0 {
-		frame = m.overlay(frame, m.dialogs[n-1])
+	for _, dialog := range m.dialogs {
+		frame = m.overlay(frame, dialog)
 	}
 	// A long notice covers what is above it, so that nothing moves.
 	footer := m.footer()

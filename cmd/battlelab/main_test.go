@@ -63,10 +63,12 @@ func wantIn(t *testing.T, what, text string, parts ...string) {
 	}
 }
 
-func wantNotIn(t *testing.T, what, text, part string) {
+func wantNotIn(t *testing.T, what, got string, unwanted ...string) {
 	t.Helper()
-	if strings.Contains(text, part) {
-		t.Errorf("%s holds %q:\n%.5000q", what, part, text)
+	for _, text := range unwanted {
+		if strings.Contains(got, text) {
+			t.Errorf("%s holds %q:\n%s", what, text, got)
+		}
 	}
 }
 

@@ -28,20 +28,22 @@ func leakSecret(agent *mock.Agent) {
 	agent.EndTurn("end_turn")
 }
 
-func (u *user) wantSecretNotStored() {
+// wantSecretsNotStored looks in every file of ours. Finding the text around them shows that the search would have found them.
+func (u *user) wantSecretsNotStored(around ...string) {
 	u.t.Helper()
 	var all []byte
-	must(u.t, filepath.WalkDir(u.paths.State, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+	for _, ours := range []string{filepath.Dir(u.paths.State), filepath.Dir(u.paths.Variables)} {
+		must(u.t, filepath.WalkDir(ours, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			content, err := os.ReadFile(path)
+			wantNotIn(u.t, path, string(content), storedSecret, typedSecret)
+			all = append(all, content...)
 			return err
-		}
-		content, err := os.ReadFile(path)
-		wantNotIn(u.t, path, string(content), storedSecret)
-		all = append(all, content...)
-		return err
-	}))
-	// The text around the secret shows that this search would have found it.
-	wantIn(u.t, "the state folder", string(all), "as stored.", "logged ")
+		}))
+	}
+	wantIn(u.t, "our files", string(all), around...)
 }
 
 func TestEchoedSecretIsNotShownOrStored(t *testing.T) {
@@ -51,7 +53,7 @@ func TestEchoedSecretIsNotShownOrStored(t *testing.T) {
 	wantNotIn(t, "the screen", w.WaitFor("The token is", "as stored.", "idle"), storedSecret)
 	w.quit()
 	wantNotIn(t, "all that was drawn", w.Raw(), storedSecret)
-	u.wantSecretNotStored()
+	u.wantSecretsNotStored("as stored.", "logged ")
 }
 
 func TestEchoedSecretIsNotPrintedByRun(t *testing.T) {
@@ -64,5 +66,5 @@ func TestEchoedSecretIsNotPrintedByRun(t *testing.T) {
 	out := u.call(0, "run", "--harness", "mock", "What is the token?")
 	wantIn(t, "the reply", out.stdout, "The token is", "as stored.")
 	wantNotIn(t, "the output", out.stdout+out.stderr, storedSecret)
-	u.wantSecretNotStored()
+	u.wantSecretsNotStored("as stored.", "logged ")
 }

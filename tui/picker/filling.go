@@ -58,6 +58,7 @@ func newFilling(p *picker, t library.Template) *filling {
 	}
 	f.form = form.New(fields...)
 	f.refill()
+	f.form.Focus(max(slices.IndexFunc(fields, func(field *form.Field) bool { return field.Input != nil }), 0))
 	return f
 }
 
