@@ -27,7 +27,8 @@ func buildVersion() string {
 
 func rootCommand() *cobra.Command {
 	root := workbenchCommand()
-	root.AddCommand(runCommand(), doctorCommand(), demoCommand())
+	root.AddCommand(runCommand(), doctorCommand(), redactCommand(), demoCommand())
+	root.AddCommand(templateCommand(), varCommand(), libraryCommand())
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	return root

@@ -20,7 +20,8 @@ const maxMessage = 16 << 20
 type runFlags struct {
 	launchFlags
 	resume, dir, mode, template string
-	set, images                 []string
+	fill                        fillFlags
+	images                      []string
 	allow, json                 bool
 }
 
@@ -40,12 +41,12 @@ What it asks is rejected unless --allow is given.`,
 		RunE: does(f.run),
 	}
 	f.register(cmd)
+	f.fill.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.resume, "resume", "", "send to this session: its id, or a unique prefix of it")
 	flags.StringVar(&f.dir, "dir", ".", "the directory to work in")
 	flags.StringVar(&f.mode, "mode", "", "the harness's mode")
 	flags.StringVar(&f.template, "template", "", "send this template, by id or name, in place of TEXT")
-	flags.StringArrayVar(&f.set, "set", nil, "fill a field of the template, as `FIELD=VALUE`")
 	flags.StringArrayVar(&f.images, "image", nil, "attach an image `FILE`")
 	flags.BoolVar(&f.allow, "allow", false, "allow, once each, whatever the agent asks to do")
 	flags.BoolVar(&f.json, "json", false, "print one JSON object")
@@ -64,7 +65,7 @@ type runResult struct {
 }
 
 func (f *runFlags) run(a *app, cmd *cobra.Command, args []string) (err error) {
-	message, err := f.message(a, cmd.InOrStdin(), args)
+	message, err := f.message(a, cmd, args)
 	if err != nil {
 		return err
 	}
@@ -73,6 +74,9 @@ func (f *runFlags) run(a *app, cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, sessions.Close()) }()
+	if err := unmaskable(sessions.SecretsProblem()); err != nil {
+		return err
+	}
 	s, err := f.start(sessions)
 	if err != nil {
 		return err
@@ -132,20 +136,20 @@ func (f *runFlags) start(sessions *session.Manager) (*session.Session, error) {
 	return s, err
 }
 
-func (f *runFlags) message(a *app, stdin io.Reader, args []string) (message session.Message, err error) {
+func (f *runFlags) message(a *app, cmd *cobra.Command, args []string) (message session.Message, err error) {
 	switch {
 	case f.template != "" && len(args) > 0:
 		return message, misused("give TEXT or --template, not both")
-	case f.template == "" && len(f.set) > 0:
-		return message, misused("--set fills a template's field, so it needs --template")
+	case f.template == "" && len(f.fill.set)+len(f.fill.setEnv) > 0:
+		return message, misused("--set or --set-env fills a template's field, so it needs --template")
 	case f.template != "":
-		message, err = f.filledTemplate(a)
+		message, err = f.filledTemplate(a, cmd)
 	case len(args) == 0 && len(f.images) == 0:
 		return message, misused("there is nothing to send; give TEXT, - for standard input, or --template")
 	case len(args) == 1 && args[0] == "-":
 		// Piped text is data: a / at its start is no command.
 		message.Author = transcript.ByUser
-		message.Text, err = store.DecodeText(stdin, "standard input", maxMessage)
+		message.Text, err = store.DecodeText(cmd.InOrStdin(), "standard input", maxMessage)
 	default:
 		message = session.Typed(strings.Join(args, ""))
 	}
@@ -162,23 +166,11 @@ func (f *runFlags) message(a *app, stdin io.Reader, args []string) (message sess
 	return message, message.Check()
 }
 
-func (f *runFlags) filledTemplate(a *app) (session.Message, error) {
-	values := map[string]string{}
-	for _, setting := range f.set {
-		name, value, ok := strings.Cut(setting, "=")
-		if !ok {
-			return session.Message{}, misused("--set takes FIELD=VALUE, and %q has no =", setting)
-		}
-		values[name] = value
-	}
-	snapshot, err := a.library.Load()
+func (f *runFlags) filledTemplate(a *app, cmd *cobra.Command) (session.Message, error) {
+	c, err := a.console(cmd)
 	if err != nil {
 		return session.Message{}, err
 	}
-	template, err := snapshot.Find(f.template)
-	if err != nil {
-		return session.Message{}, err
-	}
-	filled, err := snapshot.Assemble(template, values)
-	return session.FromTemplate(filled), err
+	_, filled, err := f.fill.assemble(c, f.template, c.askTypedOnce)
+	return session.FromTemplate(filled), c.mask(err)
 }

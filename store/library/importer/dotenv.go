@@ -3,20 +3,13 @@ package importer
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 )
 
 // setting is one NAME=value of a .env file.
 type setting struct {
 	line        int
 	name, value string
-}
-
-// lazy compiles an expression on first use, which keeps it out of start-up.
-func lazy(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 var (
@@ -32,6 +25,7 @@ var (
 // the rest of the secret above it.
 func parseDotenv(text string) ([]setting, error) {
 	var settings []setting
+	text = lineFeeds(text)
 	for line := 1; text != ""; {
 		first, rest, _ := strings.Cut(text, "\n")
 		if trimmed := strings.TrimSpace(first); trimmed != "" && trimmed[0] != '#' {
@@ -57,7 +51,7 @@ func parseDotenv(text string) ([]setting, error) {
 func cutValue(text string) (value, rest string, err error) {
 	line, rest, _ := strings.Cut(text, "\n")
 	trimmed := strings.TrimSpace(line)
-	if trimmed == "" || !strings.Contains("\"'`", trimmed[:1]) {
+	if strings.IndexAny(trimmed, "\"'`") != 0 {
 		return strings.TrimSpace(commentStart().Split(line, 2)[0]), rest, nil
 	}
 	quote := trimmed[0]

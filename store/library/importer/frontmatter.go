@@ -19,7 +19,7 @@ var (
 // cutMatter splits a text after its front matter, if it has any. The matter keeps its opening
 // line, so that YAML's line numbers are those of the file.
 func cutMatter(text string) (matter, body string, err error) {
-	if !matterStart().MatchString(text) {
+	if text = lineFeeds(text); !matterStart().MatchString(text) {
 		return "", text, nil
 	}
 	fences := matterEnd().FindAllStringIndex(text, 2)

@@ -55,7 +55,7 @@ func TestPlaceholders(t *testing.T) {
 func TestFrontMatterAsPeopleWriteIt(t *testing.T) {
 	for matter, want := range map[string]library.Template{
 		"description: Fix #12: now\nallowed-tools: *\nargument-hint: [a] [b]": {Description: "Fix #12: now"},
-		"# note\nname: 'It''s'\ndescription: >-\n  two\n  lines\ntags: a, B":  {Name: "It's", Description: "two lines", Tags: []string{"a", "b"}},
+		"# note\rname: 'It''s'\rdescription: >-\n  two\n  lines\ntags: a, B":  {Name: "It's", Description: "two lines", Tags: []string{"a", "b"}},
 		"Title: \"Go\" fast\ntags:\n- Code Review\n- go":                      {Name: `"Go" fast`, Tags: []string{"code-review", "go"}},
 		"description: " + strings.Repeat("é", 301):                            {Description: strings.Repeat("é", 299) + "…"},
 	} {
