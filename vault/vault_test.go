@@ -59,6 +59,23 @@ func TestOpen(t *testing.T) {
 	}
 }
 
+func TestSeal(t *testing.T) {
+	key, err := vault.ReadKey(keyFile(t, hex.EncodeToString(vault.NewKeyFile())))
+	must(t, err)
+	first, err := key.Seal(vault.NewSecret(plain), "global:a")
+	must(t, err)
+	second, err := key.Seal(vault.NewSecret(plain), "global:a")
+	must(t, err)
+	opened, err := key.Open(*first, "global:a")
+	must(t, err)
+	if opened.Reveal() != plain || !key.Fits(*second, "global:a") || key.Fits(*second, "global:b") || bytes.Equal(first.Nonce, second.Nonce) {
+		t.Errorf("sealed as %+v and %+v", first, second)
+	}
+	if _, err := (*vault.Key)(nil).Seal(opened, "global:a"); err == nil {
+		t.Error("a missing key sealed a secret")
+	}
+}
+
 func TestAMalformedEnvelopeIsNotMistakenForALostKey(t *testing.T) {
 	key, err := vault.ReadKey(keyFile(t, keyHex))
 	must(t, err)

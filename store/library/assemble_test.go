@@ -105,7 +105,7 @@ func TestImagesFollowAnEmptyBody(t *testing.T) {
 func TestFillIsOnePassOfTheSlotExpression(t *testing.T) {
 	slot, longest := regexp.MustCompile(`\{\{[a-z][a-z0-9_]{0,31}\}\}`), strings.Repeat("n", 32)
 	pieces := rapid.SliceOf(rapid.SampledFrom([]string{"{", "}", "{{", "}}", "a", "b", "A", " ", "é", "{{a}}", "{{b}}", longest}))
-	rapid.Check(t, func(t *rapid.T) {
+	check(t, func(t *rapid.T) {
 		text := func(label string) string { return strings.Join(pieces.Draw(t, label), "") }
 		body, given := text("body"), values{"a": text("a"), "b": text("b"), longest: "long"}
 		want := slot.ReplaceAllStringFunc(body, func(token string) string {

@@ -35,6 +35,9 @@ type FileError struct {
 	Path  string
 	Fault Fault
 	Err   error
+
+	// setAside is true of damage that the next write quarantines.
+	setAside bool
 }
 
 func (e *FileError) Error() string {
@@ -45,15 +48,18 @@ func (e *FileError) Error() string {
 		return fmt.Sprintf("%s is from a newer program (%v); update battlelab to use it", e.Path, e.Err)
 	case Unfamiliar:
 		return fmt.Sprintf("%s is read-only here (%v); update battlelab to change it", e.Path, e.Err)
-	default:
-		return fmt.Sprintf("%s is damaged (%v); mend it or restore a backup", e.Path, e.Err)
 	}
+	damaged := fmt.Sprintf("%s is damaged (%v); mend it or restore a backup", e.Path, e.Err)
+	if e.setAside {
+		return damaged + ", or the next save keeps it as .corrupt-<time> and goes on with the good templates"
+	}
+	return damaged
 }
 
 func (e *FileError) Unwrap() error { return e.Err }
 
 func (l *Library) fault(path string, fault Fault, err error) *FileError {
-	return &FileError{Path: l.paths.Abbreviate(path), Fault: fault, Err: err}
+	return &FileError{Path: l.paths.Abbreviate(path), Fault: fault, Err: err, setAside: path == l.paths.Templates}
 }
 
 // damage sums up the problems in a file by the first of them, or returns nil for none.

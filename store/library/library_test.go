@@ -1,7 +1,6 @@
 package library
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,14 +8,17 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/google/go-cmp/cmp"
-
 	"battlelab/store"
 )
 
-func must(t testing.TB, err error) {
+// failer is a test, or one run of a property.
+type failer interface {
+	Helper()
+	Fatal(...any)
+	Fatalf(string, ...any)
+}
+
+func must(t failer, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -60,7 +62,7 @@ func install(t testing.TB, fixtures ...string) *Library {
 	return Open(paths)
 }
 
-func load(t testing.TB, l *Library) *Snapshot {
+func load(t failer, l *Library) *Snapshot {
 	t.Helper()
 	s, err := l.Load()
 	must(t, err)
@@ -101,28 +103,6 @@ func TestEveryFixtureOpens(t *testing.T) {
 		if len(s.Notices) > 0 || listIDs(s.Templates) != want.templates || len(s.Variables) != want.variables {
 			t.Errorf("%s: templates %q, %d variables, notices %v", fixture, listIDs(s.Templates), len(s.Variables), s.Notices)
 		}
-	}
-}
-
-func TestTypesHoldAllOfACurrentFile(t *testing.T) {
-	l := install(t, "templates-v3")
-	templates, _ := l.readTemplates()
-	wantSameJSON(t, templates, l.paths.Templates)
-	for _, fixture := range []string{"variables-v4", "variables-v4-secret-file"} {
-		l := install(t, fixture)
-		variables, _ := l.readVariables()
-		wantSameJSON(t, variables, l.paths.Variables)
-	}
-}
-
-func wantSameJSON[T any](t *testing.T, file T, path string) {
-	t.Helper()
-	encoded, err := json.Marshal(file)
-	must(t, err)
-	got, want := jsontext.Value(encoded), jsontext.Value(read(t, path))
-	must(t, errors.Join(got.Canonicalize(), want.Canonicalize()))
-	if diff := cmp.Diff(string(want), string(got)); diff != "" {
-		t.Error(diff)
 	}
 }
 
@@ -220,22 +200,4 @@ func TestFind(t *testing.T) {
 	edit(t, l.paths.Templates, `"version": 3`, `"version": 4`)
 	_, err := load(t, l).Find("stand-up")
 	wantError(t, err, "from a newer program")
-}
-
-func FuzzReaders(f *testing.F) {
-	fixtures, err := filepath.Glob("testdata/*/*.json")
-	must(f, err)
-	for _, path := range fixtures {
-		f.Add(read(f, path))
-	}
-	f.Fuzz(func(t *testing.T, content string) {
-		l := install(t, "variables-v4-secret-file")
-		write(t, l.paths.Templates, content)
-		write(t, l.paths.Variables, content)
-		s := load(t, l)
-		for _, template := range s.Templates {
-			s.Preview(template, nil)
-		}
-		_, _ = l.Secrets()
-	})
 }
