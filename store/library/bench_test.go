@@ -6,11 +6,11 @@ import (
 	"testing"
 )
 
-// fullLibrary has the most templates, each with the longest body.
-func fullLibrary(b *testing.B) *Library {
+// fullLibrary has the most templates, each with a body of that many characters.
+func fullLibrary(b *testing.B, length int) *Library {
 	const line = "Review {{pr}} as you would a colleague's, and say \"why\" for each point — briefly, in plain words.  \n"
 	l := install(b, "variables-v4")
-	body := string([]rune(strings.Repeat(line, MaxText/90))[:MaxText])
+	body := string([]rune(strings.Repeat(line, length/90))[:length])
 	must(b, second(l.SaveTemplates(slices.Repeat([]Template{{Name: "a", Body: body}}, MaxTemplates))))
 	return l
 }
@@ -22,15 +22,22 @@ func BenchmarkLoadSmall(b *testing.B) {
 	}
 }
 
+func BenchmarkLoadManyShort(b *testing.B) {
+	l := fullLibrary(b, 2000)
+	for b.Loop() {
+		load(b, l)
+	}
+}
+
 func BenchmarkLoadFull(b *testing.B) {
-	l := fullLibrary(b)
+	l := fullLibrary(b, MaxText)
 	for b.Loop() {
 		load(b, l)
 	}
 }
 
 func BenchmarkSaveFull(b *testing.B) {
-	l := fullLibrary(b)
+	l := fullLibrary(b, MaxText)
 	template := found(b, l, "a")
 	for b.Loop() {
 		template = saved(b, l, template)
@@ -38,7 +45,7 @@ func BenchmarkSaveFull(b *testing.B) {
 }
 
 func BenchmarkMarkSentFull(b *testing.B) {
-	l := fullLibrary(b)
+	l := fullLibrary(b, MaxText)
 	for b.Loop() {
 		must(b, l.MarkSent("a"))
 	}

@@ -97,7 +97,7 @@ func (l *Library) readDocument(path, key string, current int) (document, *FileEr
 		return document{}, l.fault(path, Unreadable, err)
 	}
 	doc := document{content: content}
-	if err := decode(content, &doc.members, undecoded); err != nil {
+	if err := decode(content, &doc.members, undecoded, borrowing(content)); err != nil {
 		return document{}, l.fault(path, Damaged, err)
 	}
 	// A number too large for an int comes back as the largest, and so counts as newer.
@@ -119,8 +119,19 @@ func (o object) list(key string) ([]jsontext.Value, error) {
 	if o[key].Kind() != '[' {
 		return nil, fmt.Errorf("it has no list of %s", key)
 	}
-	err := decode(o[key], &items, undecoded)
+	err := decode(o[key], &items, undecoded, borrowing(o[key]))
 	return items, err
+}
+
+// borrowing makes each undecoded value a slice of the content, as a store can run to tens of megabytes.
+func borrowing(content []byte) json.Options {
+	content = bytes.TrimPrefix(content, []byte(byteOrderMark))
+	return json.WithUnmarshalers(json.UnmarshalFromFunc(func(in *jsontext.Decoder, value *jsontext.Value) error {
+		read, err := in.ReadValue()
+		end := int(in.InputOffset())
+		*value = content[end-len(read) : end : end]
+		return err
+	}))
 }
 
 var (

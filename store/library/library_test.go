@@ -106,6 +106,13 @@ func TestEveryFixtureOpens(t *testing.T) {
 	}
 }
 
+func TestAByteOrderMarkAndCRLFChangeNothing(t *testing.T) {
+	l := install(t, "templates-v3")
+	want := load(t, l).Templates
+	write(t, l.paths.Templates, byteOrderMark+strings.ReplaceAll(read(t, l.paths.Templates), "\n", "\r\n"))
+	wantEqual(t, load(t, l).Templates, want)
+}
+
 func TestReadingCreatesNothing(t *testing.T) {
 	l := install(t)
 	s := load(t, l)

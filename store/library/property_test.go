@@ -132,14 +132,14 @@ func seedFrom(f *testing.F, pattern string) {
 
 // wantStable writes what was read, and wants to read it back without a fault and write the same bytes.
 func wantStable[T templateFile | variableFile](t *testing.T, path string, file T, readBack func() (T, *FileError)) {
-	content, err := canonical(file)
+	content, err := canonical(nil, file)
 	must(t, err)
 	must(t, os.WriteFile(path, content, 0o600))
 	file, fault := readBack()
 	if fault != nil {
 		t.Fatal(fault)
 	}
-	again, err := canonical(file)
+	again, err := canonical(nil, file)
 	must(t, err)
 	wantEqual(t, string(again), string(content))
 }

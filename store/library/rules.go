@@ -39,7 +39,7 @@ func (r textRule) apply(what string, text *string) error {
 	}
 	length := 0
 	for _, c := range s {
-		if unicode.IsControl(c) && (r.noControls || c != '\t' && c != '\n') {
+		if (c < ' ' || c > '~') && unicode.IsControl(c) && (r.noControls || c != '\t' && c != '\n') {
 			return fmt.Errorf("%s holds the control character %U", what, c)
 		}
 		length++

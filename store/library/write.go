@@ -1,9 +1,11 @@
 package library
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"time"
 	"unicode/utf16"
@@ -85,7 +87,12 @@ func (l *Library) revised(s Stamps) Stamps {
 }
 
 func writeStore[T templateFile | variableFile](l *Library, path string, file T) error {
-	content, err := canonical(file)
+	var room int64
+	if old, err := os.Stat(path); err == nil {
+		// The encoder grows a buffer that has less than a quarter to spare.
+		room = old.Size() + old.Size()/3
+	}
+	content, err := canonical(make([]byte, 0, room), file)
 	if err == nil {
 		err = store.WriteFile(path, content)
 	}
@@ -95,23 +102,28 @@ func writeStore[T templateFile | variableFile](l *Library, path string, file T) 
 	return nil
 }
 
-// canonical gives the web app's bytes, which are those of Python's json.dumps(indent=2, sort_keys=True).
-func canonical[T templateFile | variableFile](file T) ([]byte, error) {
-	content, err := json.Marshal(file)
-	if err != nil {
-		return nil, err
-	}
-	value := jsontext.Value(content)
-	if err := value.Format(jsontext.ReorderRawObjects(true), jsontext.WithIndent("  ")); err != nil {
-		return nil, err
-	}
-	return escapeToASCII(value), nil
+// canonical appends the web app's bytes, which are those of Python's json.dumps(indent=2, sort_keys=True).
+// The files declare their own keys in order. Each record is sorted alone, which saves copying the whole many times.
+func canonical[T templateFile | variableFile](buffer []byte, file T) ([]byte, error) {
+	content := bytes.NewBuffer(buffer)
+	err := json.MarshalWrite(content, file,
+		json.WithMarshalers(json.JoinMarshalers(rawRecord[Template](), rawRecord[Variable](), rawRecord[Identity](), rawRecord[Collection]())),
+		jsontext.ReorderRawObjects(true), jsontext.PreserveRawStrings(true), jsontext.WithIndent("  "),
+	)
+	return content.Bytes(), err
+}
+
+func rawRecord[T any]() *json.Marshalers {
+	return json.MarshalFunc(func(record T) ([]byte, error) {
+		content, err := json.Marshal(record)
+		return escapeToASCII(content), err
+	})
 }
 
 // escapeToASCII needs no parser, since JSON has such characters only inside strings.
 func escapeToASCII(content []byte) []byte {
 	const digits = "0123456789abcdef"
-	escaped := make([]byte, 0, len(content))
+	escaped := make([]byte, 0, len(content)+len(content)/8)
 	for {
 		plain := 0
 		for plain < len(content) && content[plain] <= '~' {

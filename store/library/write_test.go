@@ -87,7 +87,7 @@ func TestCurrentFixturesWriteBackByteForByte(t *testing.T) {
 }
 
 func TestCanonicalTextAndTimes(t *testing.T) {
-	content, err := canonical(templateFile{Templates: []Template{{
+	content, err := canonical(nil, templateFile{Templates: []Template{{
 		Body: "<a href=\"/\">&\\\t\n\x7fé\u2028😀", Stamps: Stamps{CreatedAt: 1 << 53, UpdatedAt: 1760000000.1234567}, LastUsedAt: new(Time(0)),
 	}}})
 	must(t, err)
