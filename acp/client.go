@@ -58,6 +58,9 @@ func Start(config Config) (*Client, error) {
 	return c, nil
 }
 
+// Trace identifies the harness's process.
+func (c *Client) Trace() process.Trace { return c.process.Trace() }
+
 // Wait blocks until the harness has gone and its last event has been handled, and says why it went.
 func (c *Client) Wait() error {
 	<-c.ended

@@ -22,6 +22,8 @@ type Launch struct {
 	Redactor *redact.Redactor
 	// CanMask, if set, brings the redactor up to date and reports whether it knows every secret.
 	CanMask func() bool
+	// Started, if set, is called as soon as there is a process.
+	Started func(process.Trace)
 	// LogFile gets what the harness prints beside the protocol. It may be "".
 	LogFile string
 	// Ask makes a harness whose settings decide that ask before it acts.
@@ -59,6 +61,9 @@ func (h Harness) Connect(ctx context.Context, launch Launch) (*Conn, error) {
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s could not be started: %w", h.Name, err)
+	}
+	if launch.Started != nil {
+		launch.Started(c.Trace())
 	}
 	c.Agent, err = c.Initialize(ctx, launch.Version)
 	if older(c.Agent.Version, h.minVersion) {

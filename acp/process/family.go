@@ -45,6 +45,12 @@ func (f *family) includes(e entry) bool {
 		e.started >= f.leader.started && bytes.Contains(environment(e.pid), []byte(f.badge))
 }
 
+func (f *family) endAll() {
+	if f.end(syscall.SIGTERM); len(f.members) > 0 {
+		f.end(syscall.SIGKILL)
+	}
+}
+
 // end sends a signal to each member once, also to those that appear meanwhile, and waits a while for them to go.
 func (f *family) end(signal syscall.Signal) {
 	told := map[int]bool{}

@@ -35,6 +35,7 @@ type Process struct {
 
 	cmd    *exec.Cmd
 	family family
+	trace  Trace
 	exited chan struct{}
 	stop   sync.Once
 }
@@ -65,6 +66,7 @@ func Start(command Command) (*Process, error) {
 	p := &Process{Stdin: inWrite, Stdout: stdout, Stderr: stderr, cmd: cmd, exited: make(chan struct{})}
 	leader, _ := lookUp(cmd.Process.Pid)
 	p.family = family{leader: leader, badge: badge}
+	p.trace = Trace{Pid: cmd.Process.Pid, Started: leader.started, Badge: badge}
 	go func() {
 		_ = cmd.Wait() // ProcessState has the outcome
 		close(p.exited)
@@ -100,10 +102,7 @@ func (p *Process) Stop() {
 		case <-p.exited:
 		case <-time.After(politeWait):
 		}
-		p.family.end(syscall.SIGTERM)
-		if len(p.family.members) > 0 {
-			p.family.end(syscall.SIGKILL)
-		}
+		p.family.endAll()
 		_ = p.cmd.Process.Kill() // in case the process table cannot be read
 	})
 }

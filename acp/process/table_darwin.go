@@ -33,3 +33,12 @@ func environment(pid int) []byte {
 	data, _ := unix.SysctlRaw("kern.procargs2", pid) // it may be gone, or another user's
 	return data
 }
+
+// commandLine is only the program's name here.
+func commandLine(pid int) string {
+	p, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return ""
+	}
+	return unix.ByteSliceToString(p.Proc.P_comm[:])
+}

@@ -43,3 +43,7 @@ func procFile(pid int, name string) []byte {
 	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/" + name) // it may be gone, or another user's
 	return data
 }
+
+func commandLine(pid int) string {
+	return strings.TrimSpace(strings.ReplaceAll(string(procFile(pid, "cmdline")), "\x00", " "))
+}

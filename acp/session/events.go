@@ -41,7 +41,7 @@ func (s *Session) describes(l *link, event transcript.Event) bool {
 		}
 	case transcript.Title:
 		// A replay can offer the first prompt as a title, with what we once masked in it.
-		if !l.replaying {
+		if !l.replaying && !s.record.Named {
 			s.record.Title = cmp.Or(firstLine(text(string(e))), s.record.Title)
 		}
 	case transcript.Usage:

@@ -31,23 +31,19 @@ func (s *Session) Exchange(ctx context.Context, message Message, answer func(tra
 		return Outcome{}, err
 	}
 	answered := map[int]bool{}
-	for {
-		status, changed := s.watch()
+	status, err := s.Await(ctx, func(status Status) bool {
 		for _, request := range status.Requests {
 			if !answered[request.ID] {
 				answered[request.ID] = true
 				answer(request)
 			}
 		}
-		if status.State == Idle && !slices.ContainsFunc(status.Queue, Queued.due) || !status.State.Live() {
-			return s.outcome(status.LastTurn != before, status.Problem)
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return Outcome{Reason: transcript.StopCancelled}, context.Cause(ctx)
-		}
+		return status.Halted()
+	})
+	if err != nil {
+		return Outcome{Reason: transcript.StopCancelled}, err
 	}
+	return s.outcome(status.LastTurn != before, status.Problem)
 }
 
 // watch returns the status, and a channel that is closed when it has changed.

@@ -24,14 +24,9 @@ func (m *Manager) remember(s *Session, message Message) {
 	defer m.history.mu.Unlock()
 	m.history.unsaved = append(m.history.unsaved, registry.Sent{
 		Session: s.id, Title: s.record.Title, At: time.Now(),
-		Text: message.Text, Images: message.Images, Author: message.Author, Command: message.Command,
+		Message: registry.Message{Text: message.Text, Images: message.Images, Author: message.Author, Command: message.Command},
 	})
-	if m.admit() {
-		go func() {
-			defer m.running.Done()
-			_ = m.saveHistory() // tried again at the next message, and reported at the close
-		}()
-	}
+	m.background(func() { _ = m.saveHistory() }) // tried again at the next message, and reported at the close
 }
 
 func (m *Manager) unsavedHistory() []registry.Sent {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"battlelab/acp/process"
 	"battlelab/store/registry"
 	"battlelab/store/transcript"
 )
@@ -54,8 +55,9 @@ func (s *Session) Stop() {
 func (s *Session) run(l *link) {
 	defer s.manager.running.Done()
 	defer l.stop(nil)
-	hold, err := s.manager.registry.Hold(s.id)
+	hold, err := s.manager.hold(s.id)
 	if err == nil {
+		s.edit(func() { l.hold, s.elsewhere = hold, nil })
 		if err = s.open(l); err == nil {
 			s.serve(l)
 		}
@@ -88,7 +90,11 @@ func (s *Session) serve(l *link) {
 		l.ready, l.requests = false, nil
 		l.stopSettling()
 		s.root.abandon()
-		if l.stopped() {
+		if s.manager.ctx.Err() != nil {
+			s.endTurn(transcript.TurnEnd{Reason: transcript.StopCutOff}, "")
+			return
+		}
+		if s.record.WasLive = false; l.stopped() {
 			s.endTurn(transcript.TurnEnd{Reason: transcript.StopCancelled}, "")
 			return
 		}
@@ -115,6 +121,7 @@ func (s *Session) open(l *link) error {
 	}
 	launch := s.manager.launch(record.Dir)
 	launch.LogFile = filepath.Join(s.manager.Paths.State, "logs", s.id+".log")
+	launch.Started = func(trace process.Trace) { l.hold.Note(registry.Process(trace)) }
 	launch.Ask = h.AsksBySetting() && (record.MadeToAsk || choices.Ask) && !choices.Granted
 	launch.Handle = func(child string, event transcript.Event) {
 		s.manager.glanceAtSecrets()
@@ -137,8 +144,13 @@ func (s *Session) open(l *link) error {
 	if err := s.applyChoices(l, h, choices, record.Details); err != nil {
 		return conn.Abandon(err)
 	}
+	if record.Archived {
+		_ = s.manager.Unarchive(s.id) // if the registry is failing, the next save says so
+	}
+	helpers := conn.Trace().Jobs()
 	s.edit(func() {
 		s.record.Conversation, s.record.MadeToAsk = conn.Conversation(), launch.Ask
+		s.record.WasLive, l.helpers = s.manager.Window, helpers
 		s.choices, l.ready = Choices{}, true
 		s.rememberOptions(l)
 	})

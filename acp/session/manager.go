@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"battlelab/acp/harness"
@@ -34,6 +35,9 @@ type Config struct {
 	// Env is the environment that harnesses inherit.
 	Env     []string
 	Version string
+	// Window is set for a workbench, as against a command. Socket, if any, is where it can be reached.
+	Window bool
+	Socket string
 	// Patience is how long a harness may take over each step of starting. The default is a minute.
 	Patience time.Duration
 	// Settle is how long an agent that works with no turn open must be quiet to count as halted. The default is two seconds.
@@ -48,6 +52,11 @@ type Manager struct {
 	secrets  *known.Secrets
 	history  history
 	masking  masking
+	owner    string
+	desk     struct {
+		sync.Mutex
+		latest atomic.Pointer[registry.Desk]
+	}
 	// ctx ends at Close, and with it everything that running counts.
 	ctx     context.Context
 	stop    context.CancelCauseFunc
@@ -63,6 +72,7 @@ func NewManager(config Config) *Manager {
 	config.Patience = cmp.Or(config.Patience, time.Minute)
 	config.Settle = cmp.Or(config.Settle, 2*time.Second)
 	m := &Manager{Config: config, registry: registry.Open(config.Paths.State), sessions: map[string]*Session{}}
+	m.owner = rand.Text()
 	m.library = library.Open(config.Paths)
 	m.secrets = known.New(m.library, config.Redactor)
 	m.ctx, m.stop = context.WithCancelCause(context.Background())
@@ -126,36 +136,19 @@ func (m *Manager) Launch(spec Spec) (*Session, error) {
 		ID:        strings.ToLower(rand.Text()[:12]),
 		Workspace: registry.Workspace{Dir: dir, Harness: spec.Harness, Project: projectOf(dir)},
 		Created:   now, Active: now,
-		Details: registry.Details{Loadout: spec.Loadout},
+		Details: registry.Details{Loadout: spec.Loadout, Launch: registry.Launch{Model: spec.Model, Effort: spec.Effort, Mode: spec.Mode}},
 	}))
 	s.Start(spec.Choices)
 	return s, nil
 }
 
-// Stored lists the sessions in the registry as detached, the last active first.
-func (m *Manager) Stored() ([]Status, error) {
-	if m.nothingStored() {
-		return nil, nil
-	}
-	records, err := m.registry.Sessions()
-	statuses := make([]Status, len(records))
-	for i, record := range records {
-		statuses[i] = m.describe(record)
-		statuses[i].Title = m.Redactor.Text(record.Title)
-	}
-	return statuses, err
-}
-
 // Open returns a session by its id or a unique prefix of it, with its transcript read but no process started.
 func (m *Manager) Open(id string) (*Session, error) {
-	m.mu.Lock()
-	s := m.sessions[id]
-	m.mu.Unlock()
-	if s != nil {
+	if s := m.opened(id); s != nil {
 		return s, nil
 	}
 	_ = m.RefreshSecrets() // a failure shows in SecretsProblem
-	s = m.newSession(registry.Session{ID: id})
+	s := m.newSession(registry.Session{ID: id})
 	if err := s.reload(); err != nil {
 		return nil, err
 	}
@@ -172,6 +165,30 @@ func (m *Manager) adopt(s *Session) *Session {
 	m.mu.Unlock()
 	m.publish(s)
 	return s
+}
+
+// opened is the Session for a whole id, or nil if this process has not opened it.
+func (m *Manager) opened(id string) *Session {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.sessions[id]
+}
+
+// forget drops a session that no longer exists.
+func (m *Manager) forget(id string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.sessions, id)
+}
+
+// background runs work that Close waits for. After Close, it runs nothing.
+func (m *Manager) background(work func()) {
+	if m.admit() {
+		go func() {
+			defer m.running.Done()
+			work()
+		}()
+	}
 }
 
 func (m *Manager) all() []*Session {

@@ -18,8 +18,12 @@ type Queued struct {
 }
 
 func (s *Session) enqueue(message Message) Queued {
-	s.queued++
 	s.manager.remember(s, message)
+	return s.number(message)
+}
+
+func (s *Session) number(message Message) Queued {
+	s.queued++
 	return Queued{ID: s.queued, Message: message, Shown: firstLine(s.manager.Redactor.Text(message.Text))}
 }
 

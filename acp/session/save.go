@@ -1,6 +1,7 @@
 package session
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -17,6 +18,10 @@ type saver struct {
 	record   registry.Session
 	revision transcript.Revision
 	texts    []storedText
+	draft    Message
+	queue    []Queued
+	// behind is set while a write of the transcript has failed.
+	behind bool
 	// scheduled is guarded by the session's lock.
 	scheduled bool
 }
@@ -33,7 +38,7 @@ func (sv *saver) stored(entries []transcript.Entry) {
 }
 
 func (s *Session) saveSoon() {
-	if s.saver.scheduled || s.link == nil || !s.link.ready {
+	if s.saver.scheduled || !s.stored && (s.link == nil || !s.link.ready) {
 		return
 	}
 	s.saver.scheduled = true
@@ -43,22 +48,43 @@ func (s *Session) saveSoon() {
 // save writes what the registry lacks. After a failure, the next save writes that too.
 func (s *Session) save() error {
 	unmaskable := s.manager.RefreshSecrets()
-	sv := &s.saver
-	sv.Lock()
-	defer sv.Unlock()
+	s.saver.Lock()
+	defer s.saver.Unlock()
 	s.mu.Lock()
-	sv.scheduled = false
+	s.saver.scheduled = false
+	writes := slices.Concat(s.transcriptWrites(), s.unsentWrites())
+	s.mu.Unlock()
+
+	var err error
+	for _, write := range writes {
+		if err = ErrWithheld; unmaskable == nil {
+			err = write()
+		}
+		if err != nil {
+			break
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if stored := s.saver.record.ID != ""; err != nil || s.unsaved != nil || stored != s.stored {
+		s.unsaved, s.stored = err, stored
+		s.manager.publish(s)
+	}
+	return err
+}
+
+// transcriptWrites is the write, if one is due, of the record and the entries. It needs both locks, and the write the saver's.
+func (s *Session) transcriptWrites() []func() error {
+	sv := &s.saver
 	record := s.record
-	record.Saves = sv.record.Saves
+	record.Saves, record.Filing = sv.record.Saves, sv.record.Filing
 	entries, revision := s.root.Since(sv.revision)
 	// Without a process we do not hold the session, and may write only what we failed to write while we did.
-	ours := s.link != nil && s.link.conn != nil || s.unsaved != nil
-	used := record.Prompted || s.lastTurn != nil || sv.record.ID != ""
-	s.mu.Unlock()
-	if !ours || !used || len(entries) == 0 && record == sv.record {
+	sv.behind = sv.behind || s.link != nil && s.link.conn != nil
+	worthKeeping := s.stored || record.Prompted || s.lastTurn != nil || record.Conversation != "" && (s.record.Named || s.draft.Check() == nil)
+	if sv.behind = sv.behind && worthKeeping && (len(entries) > 0 || record != sv.record); !sv.behind {
 		return nil
 	}
-
 	changes := make([]registry.Change, len(entries))
 	for i, entry := range entries {
 		changes[i].Entry = entry
@@ -67,61 +93,18 @@ func (s *Session) save() error {
 		}
 	}
 	record.Saves++
-	err := ErrWithheld
-	if unmaskable == nil {
-		err = s.manager.registry.Save(record, changes)
-	}
-	if err == nil {
-		sv.record, sv.revision = record, revision
-		sv.stored(entries)
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err != nil || s.unsaved != nil {
-		s.unsaved = err
-		s.manager.publish(s)
-	}
-	return err
-}
-
-// reload reads the session from the registry, if it is there and has changed.
-func (s *Session) reload() error {
-	sv := &s.saver
-	sv.Lock()
-	defer sv.Unlock()
-	s.mu.Lock()
-	unstored := s.record.Dir != "" && sv.record.ID == "" || s.unsaved != nil
-	s.mu.Unlock()
-	if unstored {
-		return nil
-	}
-	record, err := s.manager.registry.Find(s.id)
-	if err != nil || sv.record.ID != "" && record.Saves == sv.record.Saves {
-		return err
-	}
-	entries, err := s.manager.registry.Transcript(record.ID)
-	if err != nil {
-		return err
-	}
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.record.Dir == "" {
-		s.id = record.ID
-	}
-	for i, entry := range entries {
-		s.root.restore(entry)
-		entries[i].Rewrites = s.root.At(i).Rewrites
-		if s.root.At(i).Text != entry.Text {
-			entries[i].Rewrites-- // masked anew, so what is stored is no prefix of it
+	record.Named = s.record.Named
+	return []func() error{func() error {
+		if err := s.manager.registry.Save(record, changes); err != nil {
+			return err
 		}
-	}
-	sv.stored(entries)
-	record.Title = s.root.text(record.Title)
-	s.record, sv.record = record, record
-	s.countAsSaved(func(seq int) bool { return seq < len(entries) })
-	s.manager.publish(s)
-	return nil
+		if record.Title != sv.record.Title || !record.Active.Equal(sv.record.Active) {
+			s.manager.registry.Announce()
+		}
+		sv.record, sv.revision, sv.behind = record, revision, false
+		sv.stored(entries)
+		return nil
+	}}
 }
 
 // countAsSaved keeps the changes so far to some entries out of the next save. It needs both locks.
@@ -132,22 +115,5 @@ func (s *Session) countAsSaved(saved func(seq int) bool) {
 		if !saved(entry.Seq) {
 			s.root.Edit(entry.Seq, func(*transcript.Entry) {})
 		}
-	}
-}
-
-// restore puts a stored entry in its place.
-func (r *recorder) restore(entry transcript.Entry) {
-	if entry.Seq == r.Len() {
-		r.Add(entry)
-	} else {
-		r.Rewrite(entry.Seq, entry.Text)
-		r.Edit(entry.Seq, func(e *transcript.Entry) {
-			entry.Rewrites = e.Rewrites
-			*e = entry
-		})
-	}
-	r.remask(entry.Seq)
-	if entry.Steps != nil {
-		r.plan = r.At(entry.Seq).Steps
 	}
 }

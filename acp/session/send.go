@@ -89,15 +89,9 @@ func (s *Session) SendWhenStarted(ctx context.Context, message Message) error {
 	}
 	defer s.sendingTemplate.Unlock()
 	s.Start(Choices{})
-	for status, changed := s.watch(); !status.started; status, changed = s.watch() {
-		if !status.State.Live() {
-			return cmp.Or(status.Problem, errStopped)
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
+	status, err := s.Await(ctx, func(status Status) bool { return status.started || !status.State.Live() })
+	if !status.started {
+		return cmp.Or(err, status.Problem, errStopped)
 	}
 	if _, err := s.manager.unseal(message); err != nil {
 		return err

@@ -18,14 +18,17 @@ type Session struct {
 	// sendingTemplate is held from the start of a template's send until it is in the queue.
 	sendingTemplate sync.Mutex
 
-	mu       sync.Mutex
-	record   registry.Session
-	root     *recorder
-	link     *link
-	turn     *turn
-	lastTurn *transcript.TurnEnd
-	queue    []Queued
-	queued   int
+	mu        sync.Mutex
+	record    registry.Session
+	root      *recorder
+	link      *link
+	turn      *turn
+	lastTurn  *transcript.TurnEnd
+	queue     []Queued
+	queued    int
+	draft     Message
+	stored    bool
+	elsewhere *registry.Holder
 	// choices are those of a start that has not succeeded yet.
 	choices          Choices
 	problem, unsaved error
@@ -38,6 +41,9 @@ type link struct {
 	ctx  context.Context
 	stop context.CancelCauseFunc
 	conn *harness.Conn
+	hold *registry.Hold
+	// helpers are the jobs that the harness had before it was given any work.
+	helpers map[int]string
 	// ready is set once the conversation is open and its options are in place.
 	ready, replaying bool
 	// restart is set where a start was asked for while this run was being stopped.

@@ -38,6 +38,10 @@ type Status struct {
 	registry.Session
 	Harness *harness.Harness
 	State   State
+	// Elsewhere is the other window or command in which the session is live, or nil.
+	Elsewhere *registry.Holder
+	// Stored is set once the registry has the session.
+	Stored bool
 	// Problem is why the session is Failed.
 	Problem error
 	// Unsaved is why the transcript is not reaching the registry.
@@ -64,6 +68,11 @@ type Status struct {
 	started bool
 }
 
+// Halted reports whether the session has nothing to do until it is sent something.
+func (s Status) Halted() bool {
+	return s.State == Idle && !slices.ContainsFunc(s.Queue, Queued.due) || !s.State.Live()
+}
+
 // Name is the title, or what stands in for one.
 func (s Status) Name() string { return cmp.Or(s.Title, "New session") }
 
@@ -87,6 +96,7 @@ func (s *Session) Status() Status {
 func (s *Session) status() Status {
 	status := s.manager.describe(s.record)
 	status.State, status.Problem, status.Unsaved = s.state(), s.problem, s.unsaved
+	status.Elsewhere, status.Stored, status.HasDraft = s.elsewhere, s.stored, s.draft.Check() == nil
 	status.Plan, status.LastTurn = s.root.plan, s.lastTurn
 	status.Queue = slices.Clone(s.queue)
 	status.Unasked = status.Harness.Unasked(s.record.Mode) && !s.record.MadeToAsk

@@ -32,9 +32,26 @@ CREATE TABLE sessions (
 	title        TEXT NOT NULL,
 	created      INTEGER NOT NULL,
 	active       INTEGER NOT NULL,
-	details      TEXT NOT NULL
+	details      TEXT NOT NULL,
+	-- The columns from here on may be written without holding the session.
+	named        INTEGER NOT NULL DEFAULT 0,
+	archived     INTEGER NOT NULL DEFAULT 0,
+	stamp        INTEGER NOT NULL DEFAULT 0,
+	draft        TEXT NOT NULL DEFAULT '',
+	queue        TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX sessions_by_activity ON sessions (active);
+CREATE INDEX sessions_by_stamp ON sessions (stamp);
+CREATE TABLE projects (
+	dir      TEXT PRIMARY KEY,
+	pinned   INTEGER NOT NULL DEFAULT 0,
+	unlogged INTEGER NOT NULL DEFAULT 0,
+	offered  INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE TABLE desk (
+	one  INTEGER PRIMARY KEY CHECK (one = 1),
+	body TEXT NOT NULL
+) STRICT;
 CREATE TABLE entries (
 	session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
 	seq     INTEGER NOT NULL,

@@ -4,8 +4,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"time"
-
-	"battlelab/store/transcript"
 )
 
 // SentKept is how many messages the sent history holds.
@@ -15,12 +13,9 @@ const SentKept = 1000
 type Sent struct {
 	Session string `json:"-"`
 	// Title is the session's, as it was then.
-	Title   string             `json:"title"`
-	At      time.Time          `json:"at"`
-	Text    string             `json:"text"`
-	Images  []transcript.Image `json:"images,omitempty"`
-	Author  transcript.Author  `json:"author"`
-	Command bool               `json:"command,omitempty"`
+	Title string    `json:"title"`
+	At    time.Time `json:"at"`
+	Message
 }
 
 // AddSent appends to the sent history, and drops its oldest messages.

@@ -25,11 +25,28 @@ type Session struct {
 	Title           string
 	Created, Active time.Time
 	Details
+	Filing
+}
+
+// Filing is the part of a session's record that any process may change, and that [Registry.Save] leaves alone.
+type Filing struct {
+	// Named is set once the user has taken the title over from the harness.
+	Named, Archived, HasDraft bool
+}
+
+// Launch is what a session was launched with. Empty values were left to the harness.
+type Launch struct {
+	Model  string `json:"model,omitempty"`
+	Effort string `json:"effort,omitempty"`
+	Mode   string `json:"mode,omitempty"`
 }
 
 // Details is the part of a session's record that is never searched or sorted by.
 type Details struct {
 	Loadout string `json:"loadout,omitempty"`
+	Launch  Launch `json:"launch,omitzero"`
+	// WasLive is set while a workbench has a process behind the session, and stays set if the workbench ends first.
+	WasLive bool `json:"was_live,omitempty"`
 	// Model, Effort and Mode are the values last in force.
 	Model  string `json:"model,omitempty"`
 	Effort string `json:"effort,omitempty"`
@@ -43,13 +60,15 @@ type Details struct {
 	Saves int `json:"saves,omitempty"`
 }
 
-const selectSessions = `SELECT s.id, w.dir, w.harness, w.project, s.conversation, s.title, s.created, s.active, s.details
+const selectSessions = `SELECT s.id, w.dir, w.harness, w.project, s.conversation, s.title, s.created, s.active, s.details,
+		s.named, s.archived, s.draft != ''
 	FROM sessions s JOIN workspaces w ON w.id = s.workspace `
 
 func scanSession(rows *sql.Rows) (s Session, err error) {
 	var created, active int64
 	var details []byte
-	if err := rows.Scan(&s.ID, &s.Dir, &s.Harness, &s.Project, &s.Conversation, &s.Title, &created, &active, &details); err != nil {
+	if err := rows.Scan(&s.ID, &s.Dir, &s.Harness, &s.Project, &s.Conversation, &s.Title, &created, &active, &details,
+		&s.Named, &s.Archived, &s.HasDraft); err != nil {
 		return s, err
 	}
 	s.Created, s.Active = time.UnixMilli(created), time.UnixMilli(active)
@@ -101,12 +120,12 @@ func (r *Registry) Save(s Session, changes []Change) error {
 				return err
 			}
 			var key int64
-			err = tx.QueryRow(`INSERT INTO sessions (id, workspace, conversation, title, created, active, details)
-				VALUES (?, (SELECT id FROM workspaces WHERE dir = ? AND harness = ?), ?, ?, ?, ?, ?)
-				ON CONFLICT (id) DO UPDATE SET conversation = excluded.conversation, title = excluded.title,
-					active = excluded.active, details = excluded.details
+			err = tx.QueryRow(`INSERT INTO sessions (id, workspace, conversation, title, created, active, details, named, stamp)
+				VALUES (?, (SELECT id FROM workspaces WHERE dir = ? AND harness = ?), ?, ?, ?, ?, ?, ?, `+nextStamp+`)
+				ON CONFLICT (id) DO UPDATE SET conversation = excluded.conversation, title = iif(named, title, excluded.title),
+					active = excluded.active, details = excluded.details, stamp = excluded.stamp
 				RETURNING key`,
-				s.ID, s.Dir, s.Harness, s.Conversation, s.Title, s.Created.UnixMilli(), s.Active.UnixMilli(), string(details)).Scan(&key)
+				s.ID, s.Dir, s.Harness, s.Conversation, s.Title, s.Created.UnixMilli(), s.Active.UnixMilli(), string(details), s.Named).Scan(&key)
 			if err != nil {
 				return err
 			}

@@ -120,6 +120,8 @@ const (
 	StopDone      StopReason = "end_turn"
 	StopCancelled StopReason = "cancelled"
 	StopError     StopReason = "error"
+	// StopCutOff marks a turn that was running when battlelab ended.
+	StopCutOff StopReason = "cut_off"
 )
 
 // TurnEnd closes a turn. After an error, its entry's Text is the cause.

@@ -1,0 +1,132 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"battlelab/store/registry"
+	"battlelab/store/transcript"
+)
+
+// Rename gives a session a title that its harness no longer changes.
+func (m *Manager) Rename(id, title string) error {
+	if err := m.RefreshSecrets(); err != nil {
+		return ErrWithheld
+	}
+	if title = firstLine(m.Redactor.Text(title)); title == "" {
+		return errors.New("a title cannot be blank")
+	}
+	if s := m.opened(id); s != nil {
+		// With the saver held, a first save comes wholly before the new title or wholly after.
+		s.saver.Lock()
+		defer s.saver.Unlock()
+		s.edit(func() { s.record.Title, s.record.Named = title, true })
+	}
+	return m.registry.Rename(id, title)
+}
+
+// Archive ends a session's processes, waits for that, and moves it to the archive. One with nothing stored is just forgotten.
+func (m *Manager) Archive(ctx context.Context, id string) error {
+	if s := m.opened(id); s != nil {
+		if err := s.Detach(ctx); err != nil {
+			return err
+		}
+		if !s.Status().Stored {
+			m.forget(id)
+			return nil
+		}
+	}
+	// Held, so that nobody resumes it in between.
+	hold, err := m.hold(id)
+	if err != nil {
+		return err
+	}
+	return errors.Join(m.setArchived(id, true), hold.Close())
+}
+
+// Unarchive brings a session back to its project's group, detached.
+func (m *Manager) Unarchive(id string) error { return m.setArchived(id, false) }
+
+func (m *Manager) setArchived(id string, archived bool) error {
+	err := m.registry.SetArchived(id, archived)
+	if s := m.opened(id); s != nil && err == nil {
+		s.edit(func() { s.record.Archived = archived })
+	}
+	return err
+}
+
+// Detach is [Session.Stop], and waits until the processes are gone and the session is let go.
+func (s *Session) Detach(ctx context.Context) error {
+	s.Stop()
+	_, err := s.Await(ctx, func(status Status) bool { return !status.State.Live() })
+	return err
+}
+
+// Await returns the first status for which done is true.
+func (s *Session) Await(ctx context.Context, done func(Status) bool) (Status, error) {
+	for {
+		status, changed := s.watch()
+		if done(status) {
+			return status, nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return status, context.Cause(ctx)
+		}
+	}
+}
+
+// Running lists what ending the session's process would cut short. It reads the process table.
+func (s *Session) Running() (work []string) {
+	s.mu.Lock()
+	l := s.link
+	if l == nil || !l.ready {
+		s.mu.Unlock()
+		return nil
+	}
+	if s.turn != nil || l.settling != nil {
+		work = append(work, "the turn")
+	}
+	for _, id := range slices.Sorted(maps.Keys(l.children)) {
+		if c := l.children[id]; c.status == transcript.InProgress {
+			work = append(work, "subagent: "+c.title)
+		}
+	}
+	s.mu.Unlock()
+
+	jobs := l.conn.Trace().Jobs()
+	for _, pid := range slices.Sorted(maps.Keys(jobs)) {
+		if _, helper := l.helpers[pid]; !helper {
+			work = append(work, "$ "+firstLine(s.manager.Redactor.Text(jobs[pid])))
+		}
+	}
+	return work
+}
+
+// ChangeProject edits what is chosen for a project.
+func (m *Manager) ChangeProject(dir string, change func(*registry.Project)) error {
+	return m.registry.ChangeProject(dir, change)
+}
+
+// Desk is the tabs that were last open.
+func (m *Manager) Desk() (registry.Desk, error) {
+	if m.nothingStored() {
+		return registry.Desk{}, nil
+	}
+	return m.registry.Desk()
+}
+
+// SaveDesk keeps the tabs, without waiting for the disk.
+func (m *Manager) SaveDesk(desk registry.Desk) {
+	m.desk.latest.Store(&desk)
+	m.background(func() {
+		m.desk.Lock()
+		defer m.desk.Unlock()
+		if latest := m.desk.latest.Swap(nil); latest != nil {
+			_ = m.registry.SaveDesk(*latest) // at worst, the next start opens other tabs
+		}
+	})
+}
