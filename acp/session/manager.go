@@ -57,6 +57,7 @@ type Manager struct {
 		sync.Mutex
 		latest atomic.Pointer[registry.Desk]
 	}
+	choosingGlyph sync.Mutex
 	// ctx ends at Close, and with it everything that running counts.
 	ctx     context.Context
 	stop    context.CancelCauseFunc
@@ -138,6 +139,7 @@ func (m *Manager) Launch(spec Spec) (*Session, error) {
 		Created:   now, Active: now,
 		Details: registry.Details{Loadout: spec.Loadout, Launch: registry.Launch{Model: spec.Model, Effort: spec.Effort, Mode: spec.Mode}},
 	}))
+	m.background(s.chooseGlyph)
 	s.Start(spec.Choices)
 	return s, nil
 }

@@ -45,6 +45,8 @@ type Launch struct {
 type Details struct {
 	Loadout string `json:"loadout,omitempty"`
 	Launch  Launch `json:"launch,omitzero"`
+	// Glyph numbers, from 1, the sign that tells the session from its neighbours. With 0 it follows from the id.
+	Glyph int `json:"glyph,omitempty"`
 	// WasLive is set while a workbench has a process behind the session, and stays set if the workbench ends first.
 	WasLive bool `json:"was_live,omitempty"`
 	// Model, Effort and Mode are the values last in force.
@@ -92,6 +94,11 @@ func (r *Registry) sessions(clause string, args ...any) (all []Session, err erro
 
 // Sessions lists every session, the last active first.
 func (r *Registry) Sessions() ([]Session, error) { return r.sessions("ORDER BY s.active DESC") }
+
+// Neighbours lists sessions of a workspace's harness that are not archived: its project's first, and the last active first.
+func (r *Registry) Neighbours(w Workspace, most int) ([]Session, error) {
+	return r.sessions("WHERE w.harness = ? AND NOT s.archived ORDER BY w.project = ? DESC, s.active DESC LIMIT ?", w.Harness, w.Project, most)
+}
 
 // Find returns the session whose id is, or alone begins with, prefix.
 func (r *Registry) Find(prefix string) (Session, error) {

@@ -27,6 +27,10 @@ var badges = map[session.State]Badge{
 // Of is the badge for a session. unread says that it has output that the user has not seen.
 func Of(status session.Status, unread bool) Badge {
 	switch {
+	case status.Elsewhere != nil && !status.State.Live():
+		return Badge{theme.Keyword, "↗", "in another window"}
+	case status.Archived && !status.State.Live():
+		return Badge{theme.Dim, theme.Detached, "archived"}
 	case status.State != session.Idle:
 	case status.LastTurn != nil && status.LastTurn.Reason == transcript.StopError:
 		return Badge{theme.Bad, theme.Failed, "turn failed"}
@@ -40,6 +44,18 @@ func Of(status session.Status, unread bool) Badge {
 func (b Badge) Sign() string { return b.Style.Render(b.Mark) }
 
 func (b Badge) String() string { return b.Style.Render(b.Mark + " " + b.Word) }
+
+// The glyphs differ in shape from each other, and stay clear of the colours that mean a state.
+var glyphs = func() (styled [session.Glyphs]string) {
+	styles := []theme.Style{theme.Keyword, theme.Literal, theme.Plain}
+	for i, shape := range []rune("◆▲★□▼♣◇△☆♠▽✚") {
+		styled[i] = styles[i%len(styles)].Render(string(shape))
+	}
+	return styled
+}()
+
+// Glyph is the styled cell that tells a session from others of its harness.
+func Glyph(status session.Status) string { return glyphs[status.GlyphIndex()] }
 
 var progressMarks = map[transcript.Status]string{
 	transcript.InProgress: theme.Accent.Render(theme.Running),

@@ -1,133 +1,246 @@
-// Package rail is the list of sessions, grouped by project.
+// Package rail is the list of sessions, grouped by project and then by day.
 package rail
 
 import (
-	"path/filepath"
+	"cmp"
 	"slices"
+	"sort"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/acp/session"
-	"battlelab/redact"
-	"battlelab/store/transcript"
-	"battlelab/tui/badge"
 	"battlelab/tui/keys"
-	"battlelab/tui/widget/list"
-	"battlelab/tui/widget/text"
+	"battlelab/tui/widget/editor"
 )
 
-var (
-	up    = keys.Declare("rail.up", "Select the session above", "up", "k")
-	down  = keys.Declare("rail.down", "Select the session below", "down", "j")
-	first = keys.Declare("rail.first", "Select the first session", "home", "g")
-	last  = keys.Declare("rail.last", "Select the last session", "end", "G")
-	open  = keys.Declare("rail.open", "Open the selected session", "enter").Hint("open")
-)
-
-// Row is what the rail keeps of a session.
-type Row struct {
-	ID, Title, Project, Mark string
-	Badge                    badge.Badge
-	Usage                    transcript.Usage
-	active                   time.Time
+// Options connects a rail to its page.
+type Options struct {
+	// ArchiveDays is how many days before today the Archived folds reach.
+	ArchiveDays int
+	// Now is the time in the zone whose days count. The default is [time.Now].
+	Now  func() time.Time
+	Open func(id string) tea.Cmd
+	// Actions, if set, gives the page's keys for the selected session. Plain letters belong to the filter.
+	Actions func(row *Row) []keys.Binding
+	// Pin stores the user's choice, which comes back through [Rail.SetPinned].
+	Pin func(project string, pinned bool) tea.Cmd
 }
-
-// ProjectName is the short name of the row's project.
-func (r *Row) ProjectName() string { return text.OneLine(redact.Clean(filepath.Base(r.Project))) }
 
 // Rail is the pane.
 type Rail struct {
-	open func(id string) tea.Cmd
-	byID map[string]*Row
-	// rows is in the order shown, once sorted.
-	rows   []*Row
-	sorted bool
+	options  Options
+	byID     map[string]*Row
+	projects map[string]*group
+	ends     map[string]int
+	pinned   []string
+	filter   *editor.Editor
+	words    []string
 
-	selected, current string
-	focused           bool
-	// top is the first row on screen, and lines has the row that each line of the screen belongs to.
-	top   int
-	lines []*Row
-	// reveal is set when the selection has moved and may be off screen.
-	reveal bool
+	// groups is in the order shown, and items counts what they show, while arranged is set and the day is still today.
+	groups   []*group
+	items    int
+	arranged bool
+	today    time.Time
+
+	current string
+	focused bool
+	// cursor is the place of the selected item. If that goes out of sight, whatever takes its place is selected.
+	selected item
+	cursor   int
+	// top is the first item on screen. It follows the selection unless the wheel has scrolled away.
+	top, height int
+	scrolled    bool
+	// lines has the item that each line of the screen belongs to.
+	lines []item
 }
 
-// New returns an empty rail. It calls open with the id of a session that the user opens.
-func New(open func(id string) tea.Cmd) *Rail { return &Rail{open: open, byID: map[string]*Row{}} }
+// New returns an empty rail.
+func New(options Options) *Rail {
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	const longestFilter, likelyHeight = 200, 50
+	return &Rail{
+		options: options, byID: map[string]*Row{}, projects: map[string]*group{}, ends: map[string]int{},
+		filter: editor.New(editor.Options{SingleLine: true, Limit: longestFilter}), height: likelyHeight,
+	}
+}
 
 // Set adds a session or brings it up to date.
 func (r *Rail) Set(status session.Status, unread bool) {
-	row := r.byID[status.ID]
-	if row == nil {
-		row = &Row{}
-		r.byID[status.ID], r.rows = row, append(r.rows, row)
-	}
-	r.sorted = r.sorted && row.active.Equal(status.Active)
-	*row = Row{
-		ID: status.ID, Title: status.Name(), Project: status.Project, Mark: status.Harness.Mark,
-		Badge: badge.Of(status, unread), Usage: status.Usage, active: status.Active,
-	}
-}
-
-// Rows lists the sessions as shown: the project with the latest activity first, and in each the latest first.
-func (r *Rail) Rows() []*Row {
-	if r.sorted {
-		return r.rows
-	}
-	slices.SortStableFunc(r.rows, func(a, b *Row) int { return b.active.Compare(a.active) })
-	var projects []string
-	groups := map[string][]*Row{}
-	for _, row := range r.rows {
-		if groups[row.Project] == nil {
-			projects = append(projects, row.Project)
+	row, next := r.byID[status.ID], rowOf(&status, unread, r.groupOf(status.Project))
+	switch {
+	case row == nil:
+		row = new(Row)
+		if r.byID[status.ID] = row; status.ID == r.current {
+			r.selected = item{row: row}
 		}
-		groups[row.Project] = append(groups[row.Project], row)
+	case row.group == next.group && row.active == next.active && row.Archived == next.Archived && row.Title == next.Title:
+		*row = next
+		return
+	default:
+		r.unfile(row)
 	}
-	r.rows = r.rows[:0]
-	for _, project := range projects {
-		r.rows = append(r.rows, groups[project]...)
-	}
-	r.sorted = true
-	return r.rows
+	*row = next
+	r.file(row)
 }
 
-// SetCurrent marks the session that is on screen, and selects it.
-func (r *Rail) SetCurrent(id string) { r.current, r.selected, r.reveal = id, id, true }
+// Remove drops a session.
+func (r *Rail) Remove(id string) {
+	row := r.byID[id]
+	if row == nil {
+		return
+	}
+	delete(r.byID, id)
+	r.unfile(row)
+	if g := row.group; len(g.all.kept.rows)+len(g.all.archived.rows) == 0 {
+		delete(r.projects, g.dir)
+		r.groups = slices.DeleteFunc(r.groups, func(other *group) bool { return other == g })
+		for end := range pathEnds(g.dir) {
+			r.ends[end]--
+		}
+	}
+	if r.selected.row == row || r.selected.group == row.group && r.projects[row.Project] == nil {
+		r.selected = item{}
+	}
+}
+
+func (r *Rail) groupOf(dir string) *group {
+	g := r.projects[dir]
+	if g == nil {
+		g = &group{dir: dir, ends: r.ends}
+		r.projects[dir], r.groups = g, append(r.groups, g)
+		for end := range pathEnds(dir) {
+			r.ends[end]++
+		}
+	}
+	return g
+}
+
+func (r *Rail) file(row *Row) {
+	row.group.all.place(row).add(row)
+	r.sift(row)
+	r.arranged = false
+}
+
+func (r *Rail) unfile(row *Row) {
+	row.group.all.place(row).remove(row)
+	row.group.matching.place(row).remove(row)
+	r.arranged = false
+}
+
+func (r *Rail) filtered() bool { return len(r.words) > 0 }
+
+func (r *Rail) sift(row *Row) {
+	if r.filtered() && row.matches(r.words) {
+		row.group.matching.place(row).add(row)
+	}
+}
+
+// refilter follows a change to the filter's text. A new filter selects its first match.
+func (r *Rail) refilter() {
+	words := strings.Fields(strings.ToLower(r.filter.Text()))
+	if slices.Equal(words, r.words) {
+		return
+	}
+	if r.words, r.arranged, r.scrolled = words, false, false; r.filtered() {
+		r.selected, r.cursor = item{}, 0
+	}
+	for _, g := range r.groups {
+		g.matching = sessions{}
+		for _, row := range slices.Concat(g.all.kept.read(), g.all.archived.read()) {
+			r.sift(row)
+		}
+	}
+}
+
+func (r *Rail) clearFilter() {
+	r.filter.Reset("")
+	r.refilter()
+}
+
+// SetPinned puts projects on top, in the order given.
+func (r *Rail) SetPinned(projects []string) { r.pinned, r.arranged = slices.Clone(projects), false }
+
+// Row is a session's row, or nil.
+func (r *Rail) Row(id string) *Row { return r.byID[id] }
+
+// Rows lists the sessions that are not archived, in the rail's order, whatever the filter.
+func (r *Rail) Rows() []*Row {
+	r.arrange()
+	rows := make([]*Row, 0, len(r.byID))
+	for _, g := range r.groups {
+		rows = append(rows, g.all.kept.read()...)
+	}
+	return rows
+}
+
+// SetCurrent marks the session that is on screen, and selects it. Going to another session ends the filter.
+func (r *Rail) SetCurrent(id string) {
+	if id != r.current {
+		r.clearFilter()
+	}
+	if r.current = id; r.byID[id] != nil {
+		r.selected, r.scrolled = item{row: r.byID[id]}, false
+	}
+}
 
 // SetFocused says whether keys come here.
 func (r *Rail) SetFocused(focused bool) { r.focused = focused }
 
-func (r *Rail) index() int { return max(slices.Index(r.Rows(), r.byID[r.selected]), 0) }
-
-func (r *Rail) move(by int) func() {
-	return func() {
-		if rows := r.Rows(); len(rows) > 0 {
-			r.selected, r.reveal = rows[max(min(r.index()+by, len(rows)-1), 0)].ID, true
+// arrange orders the groups, if anything has moved. Its cost follows the number of projects, not of sessions.
+func (r *Rail) arrange() {
+	today := dayOf(r.options.Now())
+	if r.arranged && today.Equal(r.today) {
+		return
+	}
+	r.arranged, r.today = true, today
+	oldest := dayAfter(today, -r.options.ArchiveDays).UnixMilli()
+	for _, g := range r.groups {
+		if g.pin = slices.Index(r.pinned, g.dir); g.pin < 0 {
+			g.pin = unpinned
 		}
+		g.arrange(r.filtered(), oldest)
+	}
+	slices.SortFunc(r.groups, func(a, b *group) int {
+		if order := cmp.Or(cmp.Compare(a.pin, b.pin), cmp.Compare(b.active, a.active)); order != 0 {
+			return order
+		}
+		return strings.Compare(a.dir, b.dir)
+	})
+	r.items = 0
+	for _, g := range r.groups {
+		g.start, r.items = r.items, r.items+g.len()
 	}
 }
 
-// Bindings implements [pane.Pane].
-func (r *Rail) Bindings() []keys.Binding {
-	if len(r.rows) == 0 {
-		return nil
-	}
-	return []keys.Binding{
-		open.Do(func() tea.Cmd { return r.open(r.Rows()[r.index()].ID) }),
-		up.Call(r.move(-1)), down.Call(r.move(1)), first.Call(r.move(-len(r.rows))), last.Call(r.move(len(r.rows))),
-	}
+// at is the item at a place in the arranged rail.
+func (r *Rail) at(place int) item {
+	g := r.groups[sort.Search(len(r.groups), func(i int) bool { return r.groups[i].start > place })-1]
+	return g.at(place - g.start)
 }
 
-// Update implements [pane.Pane].
-func (r *Rail) Update(msg tea.Msg) tea.Cmd {
-	switch msg := msg.(type) {
-	case tea.MouseWheelMsg:
-		r.top = max(min(r.top+list.Wheel(msg), len(r.rows)-1), 0)
-	case tea.MouseClickMsg:
-		if msg.Y < len(r.lines) && r.lines[msg.Y] != nil {
-			return r.open(r.lines[msg.Y].ID)
+// settle arranges the rail and finds the selection in it.
+func (r *Rail) settle() {
+	r.arrange()
+	g := r.selected.group
+	if r.selected.row != nil {
+		g = r.selected.row.group
+	}
+	if g != nil {
+		if i, shown := g.index(r.selected.row); shown {
+			r.cursor = g.start + i
 		}
 	}
-	return nil
+	r.choose(r.cursor)
+}
+
+// choose selects the item at a place, or as near to it as there is one.
+func (r *Rail) choose(place int) {
+	if r.items > 0 {
+		r.cursor = max(min(place, r.items-1), 0)
+		r.selected = r.at(r.cursor)
+	}
 }

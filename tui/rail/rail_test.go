@@ -22,7 +22,7 @@ func status(title, project string, active int64, state session.State) session.St
 
 func newRail(t testing.TB) (r *rail.Rail, d *panetest.Driver, opened *string) {
 	opened = new(string)
-	r = rail.New(func(id string) tea.Cmd { *opened = id; return nil })
+	r = rail.New(rail.Options{Open: func(id string) tea.Cmd { *opened = id; return nil }})
 	d = panetest.New(t)
 	d.Pane, d.Width, d.Height = r, 24, 13
 	return r, d, opened

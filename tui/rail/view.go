@@ -1,79 +1,208 @@
 package rail
 
 import (
+	"cmp"
 	"fmt"
+	"path"
+	"strings"
+	"time"
 
+	"battlelab/redact"
 	"battlelab/tui/keys"
 	"battlelab/tui/pane"
 	"battlelab/tui/theme"
 	"battlelab/tui/widget/text"
 )
 
-const rowHeight = 2
+const (
+	rowHeight  = 2
+	noteHeight = 2
+	pinMark    = "⚑"
+)
+
+// trim is the lines that go with an item without being part of it.
+type trim struct {
+	// gap, project and day come before the item, and the note on older sessions after it.
+	gap, project, day, note bool
+}
+
+// trimAt is an item's trim. The item on top of the screen always says where it is.
+func (r *Rail) trimAt(place int, onTop bool) trim {
+	it := r.at(place)
+	g, i, zone := it.group, place-it.group.start, r.today.Location()
+	t := trim{gap: i == 0 && !onTop, project: i == 0 || onTop, note: g.unfolded && g.older > 0 && i == g.len()-1}
+	if i < len(g.kept) {
+		t.day = t.project || !it.row.day(zone).Equal(g.kept[i-1].day(zone))
+	}
+	return t
+}
+
+func (r *Rail) heightAt(place int, onTop bool) int {
+	t, height := r.trimAt(place, onTop), 1
+	if r.at(place).row != nil {
+		height = rowHeight
+	}
+	for _, line := range []bool{t.gap, t.project, t.day} {
+		if line {
+			height++
+		}
+	}
+	if t.note {
+		height += noteHeight
+	}
+	return height
+}
+
+// topFor is the earliest top that leaves all of an item on screen.
+func (r *Rail) topFor(place int) int {
+	for below := 0; place > 0; place-- {
+		if below += r.heightAt(place, false); below+r.heightAt(place-1, true) > r.height {
+			break
+		}
+	}
+	return place
+}
+
+// window brings the top up to date, and returns the place after the last item on screen.
+func (r *Rail) window() (end int) {
+	if r.settle(); r.items == 0 {
+		r.top = 0
+		return 0
+	}
+	if r.top = min(r.top, r.topFor(r.items-1)); !r.scrolled {
+		r.top = max(min(r.top, r.cursor), r.topFor(r.cursor))
+	}
+	end = r.top
+	for used := 0; end < r.items && used < r.height; end++ {
+		used += r.heightAt(end, end == r.top)
+	}
+	return end
+}
 
 // View implements [pane.Pane].
 func (r *Rail) View(width, height int) pane.Frame {
-	rows := r.Rows()
-	r.lines = r.lines[:0]
-	if len(rows) == 0 {
-		return pane.Frame{Lines: []string{theme.Dim.Render(" No sessions yet."), " " + text.Hint(keys.NewSession.Key(), "starts one")}}
-	}
-	if r.selected == "" {
-		r.selected = rows[0].ID
-	}
-	if r.reveal {
-		r.scrollTo(r.index(), height)
-	}
 	var frame pane.Frame
-	add := func(row *Row, lines ...string) {
+	if !r.filter.Empty() {
+		field := r.filter.View(max(width-len(" Filter "), 1), 1)
+		frame.Stack(field.Focused(r.focused), theme.Accent.Render(" Filter "), len(" Filter "))
+	}
+	r.height, r.lines = height-len(frame.Lines), append(r.lines[:0], make([]item, len(frame.Lines))...)
+	add := func(it item, lines ...string) {
 		for _, line := range lines {
 			frame.Add(text.Cut(line, width))
-			r.lines = append(r.lines, row)
+			r.lines = append(r.lines, it)
 		}
 	}
-	for i := r.top; i < len(rows) && len(frame.Lines) < height; i++ {
-		if r.startsGroup(i) {
-			add(nil, "")
-		}
-		if i == r.top || r.startsGroup(i) {
-			add(nil, " "+theme.Bold.Render(rows[i].ProjectName()))
-		}
-		add(rows[i], r.draw(rows[i], width)...)
+	end, now := r.window(), r.options.Now()
+	if r.items == 0 {
+		add(item{}, r.empty()...)
 	}
-	frame.Lines = frame.Lines[:min(len(frame.Lines), height)]
+	for place := r.top; place < end; place++ {
+		it, t := r.at(place), r.trimAt(place, place == r.top)
+		if t.gap {
+			add(item{}, "")
+		}
+		if t.project {
+			add(item{}, it.group.heading(width))
+		}
+		if t.day {
+			add(item{}, theme.Dim.Render(" "+dayName(it.row.day(now.Location()), r.today)))
+		}
+		if it.row != nil {
+			add(it, r.drawRow(it, width, now)...)
+		} else {
+			add(it, r.drawFold(it))
+		}
+		if t.note {
+			add(item{}, theme.Dim.Render(fmt.Sprintf("   %d older", it.group.older)), theme.Dim.Render("   in the Logbook"))
+		}
+	}
+	frame.Lines = frame.Lines[:min(len(frame.Lines), max(height, 0))]
 	return frame
 }
 
-func (r *Rail) startsGroup(i int) bool { return i > r.top && r.rows[i].Project != r.rows[i-1].Project }
-
-// scrollTo moves the top as little as it can to bring a row on screen.
-func (r *Rail) scrollTo(row, height int) {
-	r.top, r.reveal = min(r.top, row), false
-	used := 1 + rowHeight
-	for i := row; i > r.top; i-- {
-		if used += rowHeight; r.startsGroup(i) {
-			used += 2
-		}
-		if used > height {
-			r.top = i
-		}
+func (r *Rail) empty() []string {
+	start := " " + text.Hint(keys.NewSession.Key(), "starts one")
+	switch {
+	case r.filtered():
+		return []string{theme.Dim.Render(" Nothing matches."), " " + text.Hint(unfilter.Key(), "shows all")}
+	case len(r.byID) > 0:
+		return []string{theme.Dim.Render(" Older sessions are"), theme.Dim.Render(" in the Logbook."), start}
 	}
+	return []string{theme.Dim.Render(" No sessions yet."), start}
 }
 
-func (r *Rail) draw(row *Row, width int) []string {
-	lead, title := " ", theme.Plain
-	if row.ID == r.current {
-		lead, title = theme.Accent.Render(theme.Cursor), theme.Bold
+// heading is the project's own name, with the folder that it is in where another has the same.
+func (g *group) heading(width int) string {
+	parent, base := path.Split(g.name())
+	after := ""
+	if base != "" && parent != "" {
+		parent = cmp.Or(strings.TrimSuffix(parent, "/"), "/")
+		after = " " + theme.Dim.Render(text.CutStart(parent, max(width-text.Width(base)-4, width/2-2)))
 	}
-	if row.ID == r.selected && r.focused {
-		title += theme.Selected
+	if g.pin != unpinned {
+		after += " " + theme.Accent.Render(pinMark)
 	}
-	context := ""
-	if row.Usage.Size > 0 {
-		context = theme.Dim.Render(fmt.Sprintf("%d%%", row.Usage.Percent()))
+	return " " + theme.Bold.Render(text.Cut(cmp.Or(base, parent), width-1-text.Width(after))) + after
+}
+
+// look is the cell that leads an item, and the style of its name.
+func (r *Rail) look(it item) (lead string, name theme.Style) {
+	lead = " "
+	if it.row != nil && it.row.ID == r.current {
+		lead, name = theme.Accent.Render(theme.Cursor), theme.Bold
 	}
-	return []string{
-		lead + theme.Dim.Render(row.Mark) + " " + title.Render(text.Cut(row.Title, width-5)),
-		text.Spread(lead+"   "+row.Badge.String(), context, width-1),
+	if it == r.selected && r.focused {
+		return theme.Accent.Render(theme.Prompt), name + theme.Selected
 	}
+	return lead, name
+}
+
+func (r *Rail) drawFold(it item) string {
+	lead, style := r.look(it)
+	mark, label := theme.Folded, "Archived"
+	if it.group.unfolded {
+		mark = theme.Unfolded
+	}
+	if n := len(it.group.archived); n > 0 {
+		label = fmt.Sprintf("Archived (%d)", n)
+	}
+	return lead + theme.Dim.Render(mark) + " " + cmp.Or(style, theme.Dim).Render(label)
+}
+
+func (r *Rail) drawRow(it item, width int, now time.Time) []string {
+	row := it.row
+	lead, style := r.look(it)
+	head := lead + theme.Dim.Render(row.Mark) + " " + row.Glyph + " "
+	under, _ := r.look(item{row: row})
+	return []string{head + style.Render(text.Cut(row.Title, width-text.Width(head))), under + row.details(width-1, now)}
+}
+
+// details is a row's second line. The state always shows, and then, as room allows, the draft, the clock, the context and the loadout.
+func (r *Row) details(width int, now time.Time) string {
+	const roomy, shortestLoadout = 27, 5
+	state, indent := r.Badge.String(), 1
+	if width >= roomy {
+		indent = 3
+	}
+	indent = min(indent, width-text.Width(state))
+	room := width - 1 - indent - text.Width(state)
+	fit := func(part string, style theme.Style) string {
+		if part == "" || text.Width(part) >= room {
+			return ""
+		}
+		room -= 1 + text.Width(part)
+		return " " + style.Render(part)
+	}
+	var draft, context, loadout string
+	if r.draft {
+		draft = fit("draft", theme.Italic+theme.Accent)
+	}
+	reading, _ := r.clock(now)
+	clock := fit(reading, theme.Dim)
+	if r.context >= 0 {
+		context = fit(fmt.Sprintf("%d%%", r.context), theme.Dim)
+	}
+	loadout = fit(text.Cut(text.OneLine(redact.Clean(r.loadout)), max(room-1, shortestLoadout)), theme.Dim)
+	return text.Spaces(indent) + state + loadout + context + draft + text.Spaces(room) + clock
 }
