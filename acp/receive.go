@@ -53,6 +53,8 @@ func (c *Client) receive(line []byte) {
 		c.serve(&message, line)
 	case message.Method == sdk.ClientMethodSessionUpdate:
 		c.update(&message, line)
+	case message.Method == methodQuota:
+		c.emit("", limits(line))
 	case message.Method == sdk.ProtocolMethodCancelRequest:
 		c.withdraw(message.Params.RequestID)
 	}

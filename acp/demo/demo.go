@@ -78,6 +78,8 @@ func (a *agent) NewSession(ctx context.Context, request sdk.NewSessionRequest) (
 // LoadSession accepts any id and replays nothing, since the agent keeps no files.
 func (a *agent) LoadSession(ctx context.Context, request sdk.LoadSessionRequest) (sdk.LoadSessionResponse, error) {
 	s := a.open(ctx, request.SessionId, request.Cwd, false)
+	// Its cost starts again from nothing, which a client could not tell from the next total alone.
+	s.send(ctx, sdk.SessionUpdate{UsageUpdate: &sdk.SessionUsageUpdate{Size: contextSize, Cost: &sdk.Cost{Currency: "USD"}}})
 	return sdk.LoadSessionResponse{ConfigOptions: s.options(), Modes: s.modes()}, nil
 }
 

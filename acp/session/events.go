@@ -48,9 +48,15 @@ func (s *Session) describes(l *link, event transcript.Event) bool {
 		if e.Cost != nil {
 			e.Cost = &transcript.Cost{Amount: e.Cost.Amount, Currency: firstLine(text(e.Cost.Currency))}
 		}
+		s.measure(&l.meter, e)
 		// Zero is never news: OpenCode reports it after a cancel.
 		was := s.record.Usage
 		s.record.Usage = transcript.Usage{Used: cmp.Or(e.Used, was.Used), Size: cmp.Or(e.Size, was.Size), Cost: cmp.Or(e.Cost, was.Cost)}
+	case transcript.Limits:
+		for i, limit := range e {
+			e[i].Pool, e[i].Name, e[i].Unit = firstLine(text(limit.Pool)), firstLine(text(limit.Name)), firstLine(text(limit.Unit))
+		}
+		l.limits = e
 	case transcript.TurnFailing:
 		if s.turn != nil {
 			s.turn.failing = true

@@ -62,6 +62,7 @@ func (s *Session) reread(record registry.Session, first bool) error {
 		}
 	}
 	s.saver.stored(entries)
+	s.tally.recount()
 	record.Title = s.root.text(record.Title)
 	s.record, s.saver.record, s.stored = record, record, true
 	s.countAsSaved(func(seq int) bool { return seq < len(entries) })

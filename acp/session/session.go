@@ -24,6 +24,7 @@ type Session struct {
 	link      *link
 	turn      *turn
 	lastTurn  *transcript.TurnEnd
+	tally     tally
 	queue     []Queued
 	queued    int
 	draft     Message
@@ -54,6 +55,8 @@ type link struct {
 	changes    []change
 	asksAnyway bool
 	commands   transcript.Commands
+	limits     transcript.Limits
+	meter      meter
 	requests   []request
 	children   map[string]*child
 	// settling runs while the agent works with no turn open, which has no end that it would announce.
@@ -73,6 +76,7 @@ func (s *Session) edit(change func()) {
 	defer s.mu.Unlock()
 	change()
 	s.advance()
+	s.tally.setWorking(s.state() == Working)
 	s.saveSoon()
 	if s.watched != nil {
 		close(s.watched)

@@ -64,6 +64,8 @@ type Status struct {
 	Cancelled time.Time
 	// LastTurn is how the last turn that this process watched ended.
 	LastTurn *transcript.TurnEnd
+	Figures  Figures
+	Limits   transcript.Limits
 
 	started bool
 }
@@ -98,10 +100,11 @@ func (s *Session) status() Status {
 	status.State, status.Problem, status.Unsaved = s.state(), s.problem, s.unsaved
 	status.Elsewhere, status.Stored, status.HasDraft = s.elsewhere, s.stored, s.draft.Check() == nil
 	status.Plan, status.LastTurn = s.root.plan, s.lastTurn
+	status.Figures = s.tally.figures(&s.root.Conversation)
 	status.Queue = slices.Clone(s.queue)
 	status.Unasked = status.Harness.Unasked(s.record.Mode) && !s.record.MadeToAsk
 	if l := s.link; l != nil {
-		status.Options, status.Commands = l.options, l.commands
+		status.Options, status.Commands, status.Limits = l.options, l.commands, l.limits
 		for _, r := range l.requests {
 			status.Requests = append(status.Requests, r.Request)
 		}

@@ -18,11 +18,13 @@ type turn struct {
 	first, delivered, failing bool
 	// paused is set once the user has paused the queue during this turn. What they sent after that should go.
 	paused bool
+	share  share
 }
 
 func (s *Session) beginTurn(l *link, q Queued) *turn {
 	now := time.Now()
 	s.turn = &turn{prompt: q, started: now, first: !s.record.Prompted}
+	s.openShare(&l.meter)
 	s.record.Prompted = true
 	l.since, l.heard, s.record.Active = now, now, now
 	l.stopSettling()
@@ -114,6 +116,7 @@ func (s *Session) endTurn(end transcript.TurnEnd, cause string) {
 		s.record.Prompted = false
 	}
 	end.Took = time.Since(t.started)
+	s.tally.closeShare(t, &end)
 	s.root.add(transcript.Entry{Kind: transcript.KindTurnEnd, End: &end, Text: s.root.text(cause)})
 	s.root.plans = nil
 	s.turn, s.lastTurn, s.record.Active = nil, &end, time.Now()

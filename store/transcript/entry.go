@@ -130,6 +130,9 @@ type TurnEnd struct {
 	Took   time.Duration `json:"took"`
 	// Tokens is 0 where the harness did not say.
 	Tokens int `json:"tokens,omitempty"`
+	// Context and Total are the tokens in the context and the conversation's cost so far, if the harness told them during the turn.
+	Context int   `json:"context,omitempty"`
+	Total   *Cost `json:"total,omitempty"`
 }
 
 // Command is a slash command that an agent offers. Its name may hold spaces.

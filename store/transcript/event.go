@@ -1,5 +1,7 @@
 package transcript
 
+import "time"
+
 // Event is one thing that a harness reported, in our words and not the wire's.
 // Its text is raw: the session cleans and redacts it before anything else sees it.
 type Event interface{ event() }
@@ -81,6 +83,19 @@ type Cost struct {
 	Currency string  `json:"currency"`
 }
 
+// Limits replaces the usage limits of the harness's account.
+type Limits []Limit
+
+// Limit is one measure of an allowance, which Pool names. Zero and nil mean unknown.
+type Limit struct {
+	Pool, Name string
+	// Percent is how much is used, and Remaining how much is left, in Unit.
+	Percent, Remaining *float64
+	Unit               string
+	Resets             time.Time
+	Reached            bool
+}
+
 // TurnFailing says that the running turn has failed, whatever its end will claim.
 type TurnFailing struct{}
 
@@ -106,6 +121,7 @@ func (Options) event()     {}
 func (ModeChanged) event() {}
 func (Title) event()       {}
 func (Usage) event()       {}
+func (Limits) event()      {}
 func (TurnFailing) event() {}
 func (TurnEnded) event()   {}
 func (Request) event()     {}

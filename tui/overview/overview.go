@@ -1,11 +1,14 @@
-// Package overview draws a session's figures and its plan.
+// Package overview draws a session's figures, its plan and what it was launched on, the most pressing first.
 package overview
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
+	"slices"
+	"time"
 
 	"battlelab/acp/session"
+	"battlelab/redact"
 	"battlelab/store/transcript"
 	"battlelab/tui/badge"
 	"battlelab/tui/theme"
@@ -14,68 +17,87 @@ import (
 
 const labelWidth = 11
 
-var unknown = theme.Dim.Render("not reported")
+// card is the Overview as it is being drawn.
+type card struct {
+	width int
+	now   time.Time
+	lines []string
+}
 
 // View draws the Overview of a session whose directory is shown as dir.
 func View(status session.Status, dir string, width int) []string {
-	row := func(label, value string) string {
-		return text.Cut(text.Fit(theme.Dim.Render(label), labelWidth)+value, width)
+	c := card{width: width, now: time.Now()}
+	c.context(status.Usage, status.Figures.Contexts)
+	c.lastTurn(status)
+	c.totals(status)
+	c.limits(status.Limits)
+	c.plan(status.Plan)
+	c.launch(status, dir)
+	return c.lines
+}
+
+func (c *card) add(lines ...string) {
+	for _, line := range lines {
+		c.lines = append(c.lines, text.Cut(line, c.width))
 	}
-	lines := []string{row("Context", gauge(status.Usage, width-labelWidth))}
-	if usage := status.Usage; usage.Size > 0 {
-		lines = append(lines, row("", theme.Dim.Render(text.Tokens(usage.Used)+" of "+text.Tokens(usage.Size))))
+}
+
+// room is the width that a row has for its value.
+func (c *card) room() int { return max(c.width-labelWidth, 0) }
+
+// row puts values beside a label, going on to the next line where they do not fit. Empty ones are left out.
+func (c *card) row(label string, values ...string) {
+	line := ""
+	for _, value := range values {
+		if joined := text.Join(line, value); line == "" || value == "" || text.Width(joined) <= c.room() {
+			line = joined
+			continue
+		}
+		c.row(label, line)
+		label, line = "", value
 	}
-	lines = append(lines,
-		row("Last turn", lastTurn(status.LastTurn)),
-		row("Cost", cost(status.Usage.Cost)),
-		"",
-		row("Harness", status.Harness.Name),
-		row("Directory", text.CutStart(dir, width-labelWidth)),
-		row("Session", status.ID),
-	)
-	if len(status.Plan) > 0 {
-		lines = append(lines, "", theme.Bold.Render("Plan"))
+	if line != "" {
+		c.add(text.Fit(theme.Dim.Render(label), labelWidth) + line)
 	}
-	for _, step := range status.Plan {
+}
+
+func (c *card) plan(steps []transcript.Step) {
+	if len(steps) == 0 {
+		return
+	}
+	done := 0
+	for _, step := range steps {
+		if step.Status == transcript.Completed {
+			done++
+		}
+	}
+	c.add("", theme.Bold.Render("Plan")+theme.Dim.Render(fmt.Sprintf("  %d of %d done", done, len(steps))))
+	// A long plan starts just ahead of the work in hand, or that would be off the screen.
+	const short = 5
+	if next := slices.IndexFunc(steps, func(s transcript.Step) bool { return s.Status != transcript.Completed }); len(steps) > short && next > 2 {
+		c.add(badge.Progress(transcript.Completed) + " " + theme.Dim.Render(text.Count(next-1, "earlier step")))
+		steps = steps[next-1:]
+	}
+	for _, step := range steps {
 		lead := badge.Progress(step.Status) + " "
-		for _, line := range text.Wrap(step.Text, width-2, theme.Plain) {
-			lines, lead = append(lines, lead+line), "  "
+		for _, line := range text.Wrap(step.Text, c.width-2, theme.Plain) {
+			c.add(lead + line)
+			lead = "  "
 		}
 	}
-	return lines
 }
 
-func gauge(usage transcript.Usage, width int) string {
-	if usage.Size <= 0 {
-		if usage.Used > 0 {
-			return text.Tokens(usage.Used) + " tokens"
-		}
-		return unknown
+func (c *card) launch(status session.Status, dir string) {
+	clean := func(s string) string { return text.OneLine(redact.Clean(s)) }
+	c.add("")
+	launch := status.Launch
+	choices := []string{clean(launch.Model), clean(launch.Effort), clean(launch.Mode)}
+	c.row("Loadout", clean(status.Loadout))
+	if cmp.Or(choices...) == "" && status.Loadout == "" {
+		c.row("Loadout", theme.Dim.Render("harness's defaults"))
 	}
-	cells, style := min(max(width-5, 0), 12), theme.Accent
-	if usage.Percent() >= 80 {
-		style = theme.Warn
-	}
-	full := (cells*usage.Percent() + 50) / 100
-	return style.Render(strings.Repeat("▓", full)) + theme.Dim.Render(strings.Repeat("░", cells-full)) + fmt.Sprintf(" %d%%", usage.Percent())
-}
-
-func lastTurn(end *transcript.TurnEnd) string {
-	switch {
-	case end == nil:
-		return theme.Dim.Render("none yet")
-	case end.Tokens > 0:
-		return text.Join(text.Duration(end.Took), text.Tokens(end.Tokens)+" tokens")
-	}
-	return text.Duration(end.Took)
-}
-
-func cost(cost *transcript.Cost) string {
-	switch {
-	case cost == nil:
-		return unknown
-	case cost.Currency == "USD":
-		return fmt.Sprintf("$%.2f", cost.Amount)
-	}
-	return fmt.Sprintf("%.2f %s", cost.Amount, cost.Currency)
+	c.row("Began on", choices...)
+	c.row("Harness", status.Harness.Name)
+	c.row("Directory", text.CutStart(dir, c.room()))
+	c.row("Session", status.ID)
 }

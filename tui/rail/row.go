@@ -36,7 +36,7 @@ func rowOf(status *session.Status, unread bool, g *group) Row {
 		draft: status.HasDraft, context: -1, harness: status.Harness.Name, loadout: status.Loadout,
 		active: status.Active.UnixMilli(), since: status.Active.UnixMilli(), group: g,
 	}
-	if status.Usage.Size > 0 {
+	if status.Usage.Used > 0 && status.Usage.Size > 0 {
 		row.context = int8(status.Usage.Percent())
 	}
 	if status.State.Busy() && !status.Since.IsZero() {
