@@ -18,6 +18,8 @@ type Agent struct {
 	Loads, Images, Steers bool
 	// Previews says whether it answers [Client.Preview].
 	Previews bool
+	// Lists and Forks say whether it answers [Client.List] and [Client.Fork].
+	Lists, Forks bool
 }
 
 // Initialize shakes hands. It gives [ErrSignIn], with the agent, if the harness knows already that nobody is signed in.
@@ -52,6 +54,7 @@ func (c *Client) Initialize(ctx context.Context, version string) (Agent, error) 
 		Loads:   can.LoadSession, Images: can.PromptCapabilities.Image,
 		Steers:   Peek[struct{ Supported bool }](answer.Meta["steering"]).Supported,
 		Previews: can.SessionCapabilities.Options != nil,
+		Lists:    can.SessionCapabilities.List != nil, Forks: can.SessionCapabilities.Fork != nil,
 	}
 	if can.Auth.Status == nil {
 		return agent, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	sdk "github.com/coder/acp-go-sdk"
 
@@ -78,6 +79,12 @@ func textOf(content json.RawMessage) (string, bool) {
 	return block.Text, err == nil && block.Type == "text"
 }
 
+// forUser is false for a content block that is meant only for the model.
+func forUser(content json.RawMessage) bool {
+	audience := Peek[struct{ Annotations struct{ Audience []string } }](content).Annotations.Audience
+	return len(audience) == 0 || slices.Contains(audience, "user")
+}
+
 func (c *Client) update(message *incoming, line []byte) {
 	event, err := c.eventOf(message, line)
 	if err != nil {
@@ -91,6 +98,8 @@ func (c *Client) update(message *incoming, line []byte) {
 func (c *Client) eventOf(message *incoming, line []byte) (transcript.Event, error) {
 	flat := &message.Params.Update
 	switch kind := chunkKinds[flat.Sort]; {
+	case kind == transcript.KindUser && !forUser(flat.Content):
+		return nil, nil
 	case kind != "":
 		if text, ok := textOf(flat.Content); ok {
 			return transcript.Chunk{Kind: kind, Message: flat.MessageID, Text: text}, nil

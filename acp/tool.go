@@ -36,7 +36,7 @@ func (call *toolCall) update(kind string) Update {
 
 func (call *toolCall) event() transcript.ToolUpdate {
 	update := transcript.ToolUpdate{Tool: transcript.Tool{ID: call.ID, Title: call.Title, Kind: string(call.Kind), Status: call.Status}}
-	update.Command, update.Input = arguments(call.RawInput)
+	update.Command, update.Input = Arguments(call.RawInput)
 
 	var items []toolContent
 	var output []string
@@ -80,8 +80,8 @@ func shellOutput(update *transcript.ToolUpdate, raw json.RawMessage) {
 	update.More, update.ExitCode = value(meta.More.Data), meta.Exit.Code
 }
 
-// arguments splits a call's input into its shell command and the rest.
-func arguments(input json.RawMessage) (command, rest string) {
+// Arguments splits a call's input into its shell command and the rest.
+func Arguments(input json.RawMessage) (command, rest string) {
 	var lines []string
 	for name, raw := range Members(input) {
 		text := plain(raw)

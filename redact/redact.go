@@ -69,6 +69,25 @@ func (r *Redactor) Mask(s string) string {
 	return m.mask(r.index.Load(), s, true)
 }
 
+// Find gives the start and end, in bytes, of each part of s that [Redactor.Mask] would replace.
+func (r *Redactor) Find(s string) (places [][2]int) {
+	x := r.index.Load()
+	if x == nil {
+		return nil
+	}
+	covered := 0
+	for start := range x.candidates(s) {
+		switch end := x.match(s, start).end; {
+		case end <= covered:
+		case start >= covered:
+			places, covered = append(places, [2]int{start, end}), end
+		default:
+			places[len(places)-1][1], covered = end, end
+		}
+	}
+	return places
+}
+
 // Text cleans s, as [Clean] does, and masks it.
 func (r *Redactor) Text(s string) string {
 	return new(Stream).feed(r.index.Load(), s, true).Text

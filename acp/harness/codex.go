@@ -14,7 +14,7 @@ var codex = Harness{
 	Asking:        []string{"read-only"},
 	CommandsRunOn: true,
 	nesting:       []string{"CODEX_THREAD_ID"},
-	dialect:       codexDialect,
+	dialect:       codexDialect, reader: codexReader, Forks: true,
 }
 
 type codexMeta struct {

@@ -18,7 +18,7 @@ var gemini = Harness{
 	Asking:       []string{"default", "plan"},
 	opensToCheck: true,
 	nesting:      []string{"GEMINI_CLI"},
-	dialect:      geminiDialect,
+	dialect:      geminiDialect, reader: geminiReader,
 }
 
 func geminiDialect(_ acp.Update, event transcript.Event, emit func(transcript.Event)) {

@@ -29,10 +29,13 @@ type Harness struct {
 	Asking []string
 	// CommandsRunOn is set where cancelling a turn leaves its commands running.
 	CommandsRunOn bool
+	// Forks is set where the harness is known to copy a conversation.
+	Forks bool
 
 	minVersion string
 	minNode    int
 	dialect    acp.Dialect
+	reader     func(environ) Reader
 	// nesting names the variables by which the harness recognises that it runs inside itself.
 	nesting []string
 	// opensToCheck is set where only a new conversation reveals the sign-in state and the starting mode.

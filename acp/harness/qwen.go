@@ -14,7 +14,7 @@ var qwen = Harness{
 	Asking:       []string{"default", "plan"},
 	opensToCheck: true,
 	nesting:      []string{"QWEN_CODE"},
-	dialect:      qwenDialect,
+	dialect:      qwenDialect, reader: qwenReader,
 }
 
 type qwenMeta struct {

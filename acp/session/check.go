@@ -16,8 +16,8 @@ func (m *Manager) Check(ctx context.Context, h harness.Harness) (harness.Report,
 	if err := h.Installed(m.Env); err != nil {
 		return harness.Report{}, err
 	}
-	dir := filepath.Join(m.Paths.State, "check")
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	dir, err := m.checkDir()
+	if err != nil {
 		return harness.Report{}, err
 	}
 	if !m.admit() {
@@ -29,6 +29,11 @@ func (m *Manager) Check(ctx context.Context, h harness.Harness) (harness.Report,
 	defer context.AfterFunc(m.ctx, done)()
 	report, err := h.Check(ctx, m.launch(dir))
 	return report, m.scrub(err)
+}
+
+func (m *Manager) checkDir() (string, error) {
+	dir := filepath.Join(m.Paths.State, "check")
+	return dir, os.MkdirAll(dir, 0o700)
 }
 
 func (m *Manager) launch(dir string) harness.Launch {

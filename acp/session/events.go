@@ -17,8 +17,11 @@ func (s *Session) handle(l *link, from string, event transcript.Event) {
 	case transcript.Withdrawn:
 		l.takeRequest(int(e))
 	default:
+		if from == "" && l.replay != nil {
+			l.replay.Add(event)
+		}
 		if from == "" && s.describes(l, event) || l.replaying {
-			return // a replay repeats what our own transcript has
+			return // what we lack of a replay is added at its end
 		}
 		s.recordEvent(l, from, event)
 	}
@@ -42,7 +45,7 @@ func (s *Session) describes(l *link, event transcript.Event) bool {
 	case transcript.Title:
 		// A replay can offer the first prompt as a title, with what we once masked in it.
 		if !l.replaying && !s.record.Named {
-			s.record.Title = cmp.Or(firstLine(text(string(e))), s.record.Title)
+			s.record.Title = cmp.Or(s.veil.title(s.manager, string(e)), s.record.Title)
 		}
 	case transcript.Usage:
 		if e.Cost != nil {

@@ -119,6 +119,9 @@ func (s *Session) open(l *link) error {
 	if _, err := Directory(record.Dir); err != nil {
 		return err
 	}
+	if err := s.recall(l, record); err != nil {
+		return err
+	}
 	launch := s.manager.launch(record.Dir)
 	launch.LogFile = filepath.Join(s.manager.Paths.State, "logs", s.id+".log")
 	launch.Started = func(trace process.Trace) { l.hold.Note(registry.Process(trace)) }
@@ -141,7 +144,7 @@ func (s *Session) open(l *link) error {
 	if err := s.openConversation(l, record); err != nil {
 		return conn.Abandon(err)
 	}
-	if err := s.applyChoices(l, h, choices, record.Details); err != nil {
+	if err := s.applyChoices(l, h, choices, s.Status().Details); err != nil {
 		return conn.Abandon(err)
 	}
 	if record.Archived {
@@ -151,7 +154,7 @@ func (s *Session) open(l *link) error {
 	s.edit(func() {
 		s.record.Conversation, s.record.MadeToAsk = conn.Conversation(), launch.Ask
 		s.record.WasLive, l.helpers = s.manager.Window, helpers
-		s.choices, l.ready = Choices{}, true
+		s.choices, l.ready, s.record.CanFork = Choices{}, true, conn.Agent.Forks
 		s.rememberOptions(l)
 	})
 	s.manager.running.Go(func() {
@@ -172,7 +175,11 @@ func (s *Session) openConversation(l *link, record registry.Session) error {
 	if !l.conn.Agent.Loads {
 		return errors.New("it cannot reopen a conversation; " + kept)
 	}
-	err := l.conn.Load(ctx, record.Conversation, func() { s.edit(func() { l.replaying = false }) })
+	caughtUp := make(chan error, 1)
+	err := l.conn.Load(ctx, record.Conversation, func() { caughtUp <- s.replayed(l) })
+	if err == nil {
+		err = <-caughtUp
+	}
 	if err != nil {
 		return fmt.Errorf("the conversation could not be reopened (%w); %s", err, kept)
 	}

@@ -134,7 +134,7 @@ func (m *Manager) Launch(spec Spec) (*Session, error) {
 	}
 	now := time.Now()
 	s := m.adopt(m.newSession(registry.Session{
-		ID:        strings.ToLower(rand.Text()[:12]),
+		ID:        newID(),
 		Workspace: registry.Workspace{Dir: dir, Harness: spec.Harness, Project: projectOf(dir)},
 		Created:   now, Active: now,
 		Details: registry.Details{Loadout: spec.Loadout, Launch: registry.Launch{Model: spec.Model, Effort: spec.Effort, Mode: spec.Mode}},
@@ -143,6 +143,8 @@ func (m *Manager) Launch(spec Spec) (*Session, error) {
 	s.Start(spec.Choices)
 	return s, nil
 }
+
+func newID() string { return strings.ToLower(rand.Text()[:12]) }
 
 // Open returns a session by its id or a unique prefix of it, with its transcript read but no process started.
 func (m *Manager) Open(id string) (*Session, error) {
@@ -154,6 +156,7 @@ func (m *Manager) Open(id string) (*Session, error) {
 	if err := s.reload(); err != nil {
 		return nil, err
 	}
+	s.recallUnstored()
 	return m.adopt(s), nil
 }
 
@@ -178,6 +181,7 @@ func (m *Manager) opened(id string) *Session {
 
 // forget drops a session that no longer exists.
 func (m *Manager) forget(id string) {
+	m.secrets.Release(id)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	delete(m.sessions, id)

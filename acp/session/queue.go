@@ -88,6 +88,10 @@ func (s *Session) SendNow(id int) {
 func (s *Session) steer(l *link, q Queued) {
 	joined := false
 	prompt, left, err := s.prepare(q.Message, l.conn.Agent)
+	unmark := func() {}
+	if err == nil {
+		unmark, err = s.mark(prompt.Text)
+	}
 	if err == nil {
 		err = l.conn.Steer(l.ctx, prompt, func() {
 			s.edit(func() {
@@ -101,6 +105,9 @@ func (s *Session) steer(l *link, q Queued) {
 	s.edit(func() {
 		if joined {
 			return
+		}
+		if err == nil {
+			unmark() // after an error, it may have been delivered all the same
 		}
 		if q.Paused = err != nil; q.Paused && l.ready {
 			s.root.notice(transcript.Error, "The message could not join the turn, and is back in the queue: "+err.Error())

@@ -114,6 +114,10 @@ func (s *Session) advance() {
 
 func (s *Session) deliver(l *link, t *turn, message Message) {
 	prompt, left, err := s.prepare(message, l.conn.Agent)
+	unmark := func() {}
+	if err == nil {
+		unmark, err = s.mark(prompt.Text)
+	}
 	// Stored first, so that no crash can leave the agent with a message that we have no record of.
 	_ = s.save() // a failure shows in the status, and does not hold the message back
 	s.edit(func() {
@@ -128,7 +132,9 @@ func (s *Session) deliver(l *link, t *turn, message Message) {
 			s.root.warn(left)
 			t.delivered = true
 			l.conn.Prompt(prompt)
+			return
 		}
+		unmark()
 	})
 }
 

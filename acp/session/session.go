@@ -21,6 +21,7 @@ type Session struct {
 	mu        sync.Mutex
 	record    registry.Session
 	root      *recorder
+	veil      veil
 	link      *link
 	turn      *turn
 	lastTurn  *transcript.TurnEnd
@@ -47,6 +48,8 @@ type link struct {
 	helpers map[int]string
 	// ready is set once the conversation is open and its options are in place.
 	ready, replaying bool
+	// replay gathers the harness's replay, where its transcript cannot be read.
+	replay *harness.Replay
 	// restart is set where a start was asked for while this run was being stopped.
 	restart      bool
 	since, heard time.Time
@@ -64,7 +67,7 @@ type link struct {
 }
 
 func (m *Manager) newSession(record registry.Session) *Session {
-	return &Session{manager: m, id: record.ID, record: record, root: m.newRecorder()}
+	return &Session{manager: m, id: record.ID, record: record, root: m.newRecorder(), veil: veil{found: uncovered{}}}
 }
 
 // ID identifies the session in the registry and in commands.

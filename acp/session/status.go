@@ -42,6 +42,8 @@ type Status struct {
 	Elsewhere *registry.Holder
 	// Stored is set once the registry has the session.
 	Stored bool
+	// Forks is set where [Session.Fork] can work.
+	Forks bool
 	// Problem is why the session is Failed.
 	Problem error
 	// Unsaved is why the transcript is not reaching the registry.
@@ -82,7 +84,7 @@ func (s Status) Name() string { return cmp.Or(s.Title, "New session") }
 func (m *Manager) describe(record registry.Session) Status {
 	i := slices.IndexFunc(m.Catalog, func(h harness.Harness) bool { return h.ID == record.Harness })
 	if i >= 0 {
-		return Status{Session: record, Harness: &m.Catalog[i]}
+		return Status{Session: record, Harness: &m.Catalog[i], Forks: record.Prompted && (record.CanFork || m.Catalog[i].Forks)}
 	}
 	stranger, _ := m.Catalog.Find(record.Harness)
 	return Status{Session: record, Harness: &stranger}

@@ -3,6 +3,7 @@
 package known
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -24,13 +25,15 @@ type Secrets struct {
 	problem error
 	// until has each known value's expiry, or zero while it is stored.
 	until map[string]time.Time
+	// held has the values that do not expire, by who needs them.
+	held map[string][]vault.Secret
 	// version counts the times that a value became known, or the problem changed.
 	version int
 }
 
 // New does no I/O. Call [Secrets.Refresh] before anything is masked.
 func New(library *library.Library, redactor *redact.Redactor) *Secrets {
-	return &Secrets{library: library, redactor: redactor, until: map[string]time.Time{}}
+	return &Secrets{library: library, redactor: redactor, until: map[string]time.Time{}, held: map[string][]vault.Secret{}}
 }
 
 // Refresh reads the store if it has changed, which otherwise costs a few stat calls. An error means that
@@ -45,7 +48,7 @@ func (s *Secrets) Refresh() (version int, err error) {
 	}
 	now := time.Now()
 	for value, until := range s.until {
-		if !until.IsZero() && now.After(until) {
+		if !until.IsZero() && now.After(until) && !s.isHeld(value) {
 			delete(s.until, value)
 			s.redactor.Forget(value)
 		}
@@ -72,6 +75,30 @@ func (s *Secrets) Remember(secrets []vault.Secret) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.add(secrets, time.Now().Add(linger))
+}
+
+// Hold is [Secrets.Remember], and also keeps the values masked until their holder lets go. They replace those that it held before.
+func (s *Secrets) Hold(holder string, secrets []vault.Secret) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.held[holder] = secrets
+	s.add(secrets, time.Now().Add(linger))
+}
+
+// Release lets a holder's values expire.
+func (s *Secrets) Release(holder string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.held, holder)
+}
+
+func (s *Secrets) isHeld(value string) bool {
+	for _, secrets := range s.held {
+		if slices.ContainsFunc(secrets, func(secret vault.Secret) bool { return secret.Reveal() == value }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Secrets) add(secrets []vault.Secret, until time.Time) {

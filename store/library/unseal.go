@@ -33,6 +33,9 @@ var maskForm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 // HoldsMask reports whether text holds "[secret: name]" or "[secret]", as a restored or copied message may.
 func HoldsMask(text string) bool { return maskForm().MatchString(text) }
 
+// ReplaceMasks puts one text in the place of every mask.
+func ReplaceMasks(text, with string) string { return maskForm().ReplaceAllLiteralString(text, with) }
+
 // Unseal gives the true text of a message and every secret of its template, opening the stored ones
 // at this moment. If one is missing or does not open, the error holds a [FieldError].
 func (l *Library) Unseal(m Message) (text vault.Secret, values []vault.Secret, err error) {

@@ -42,6 +42,15 @@ CREATE TABLE sessions (
 ) STRICT;
 CREATE INDEX sessions_by_activity ON sessions (active);
 CREATE INDEX sessions_by_stamp ON sessions (stamp);
+CREATE INDEX sessions_by_conversation ON sessions (conversation);
+-- Where secrets sit in what a conversation was sent. These stay when its session is deleted.
+CREATE TABLE masks (
+	harness      TEXT NOT NULL,
+	conversation TEXT NOT NULL,
+	id           TEXT NOT NULL,
+	body         TEXT NOT NULL,
+	UNIQUE (harness, conversation, id)
+) STRICT;
 CREATE TABLE projects (
 	dir      TEXT PRIMARY KEY,
 	pinned   INTEGER NOT NULL DEFAULT 0,

@@ -55,6 +55,8 @@ type Details struct {
 	Mode   string `json:"mode,omitempty"`
 	// MadeToAsk is set where a launch, and not the mode, made the harness ask before acting.
 	MadeToAsk bool `json:"made_to_ask,omitempty"`
+	// CanFork is set where the harness has said that it copies conversations.
+	CanFork bool `json:"can_fork,omitempty"`
 	// Prompted is set once the harness has taken a message. Until then, most have nothing to reopen.
 	Prompted bool             `json:"prompted,omitempty"`
 	Usage    transcript.Usage `json:"usage,omitzero"`

@@ -122,6 +122,8 @@ const (
 	StopError     StopReason = "error"
 	// StopCutOff marks a turn that was running when battlelab ended.
 	StopCutOff StopReason = "cut_off"
+	// StopUnfinished marks a turn that the harness's own record leaves without an end.
+	StopUnfinished StopReason = "unfinished"
 )
 
 // TurnEnd closes a turn. After an error, its entry's Text is the cause.

@@ -37,10 +37,11 @@ func compaction(l *layout) {
 }
 
 var stopWords = map[transcript.StopReason]string{
-	transcript.StopCutOff: "Cut off: battlelab ended during this turn",
-	"max_tokens":          "Stopped at the token limit",
-	"max_turn_requests":   "Stopped at the limit of requests for a turn",
-	"refusal":             "The model refused to continue",
+	transcript.StopCutOff:     "Cut off: battlelab ended during this turn",
+	transcript.StopUnfinished: "The harness recorded no end for this turn",
+	"max_tokens":              "Stopped at the token limit",
+	"max_turn_requests":       "Stopped at the limit of requests for a turn",
+	"refusal":                 "The model refused to continue",
 }
 
 func turnEnd(l *layout) {

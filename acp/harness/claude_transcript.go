@@ -1,0 +1,160 @@
+package harness
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"battlelab/acp"
+	"battlelab/store/transcript"
+)
+
+func claudeReader(env environ) Reader {
+	home := env.folder("CLAUDE_CONFIG_DIR", ".claude")
+	return projectLogs{
+		projects: filepath.Join(home, "projects"), notes: filepath.Join(home, "sessions"), titleWord: `-title"`,
+		newFold: func() fold { return new(claudeLog).fold },
+	}
+}
+
+type claudeOrigin struct{ Kind string }
+
+type claudeRecord struct {
+	Type, Subtype, Cwd, PermissionMode, AITitle, CustomTitle string
+	Timestamp                                                time.Time
+	IsSidechain, IsMeta, IsCompactSummary, IsAPIErrorMessage bool
+	Origin                                                   claudeOrigin
+	ForkedFrom                                               struct{ SessionID string }
+	CompactMetadata                                          struct{ PostTokens int }
+	Attachment                                               struct {
+		Type   string
+		Origin claudeOrigin
+		Prompt blocks[claudeBlock]
+	}
+	Message struct {
+		Model   string
+		Content blocks[claudeBlock]
+		Usage   struct {
+			Input   int `json:"input_tokens"`
+			Output  int `json:"output_tokens"`
+			Read    int `json:"cache_read_input_tokens"`
+			Written int `json:"cache_creation_input_tokens"`
+		}
+	}
+}
+
+type claudeBlock struct {
+	Type, Text, Thinking, ID, Name string
+	Input                          json.RawMessage
+	Content                        blocks[claudeBlock]
+	Call                           string `json:"tool_use_id"`
+	Failed                         bool   `json:"is_error"`
+}
+
+type claudeLog struct{ named bool }
+
+func (l *claudeLog) fold(s *story, line []byte) {
+	// Copies of requests and attachments make up most of the file.
+	if bytes.HasPrefix(line, []byte(`{"type":"api-request`)) ||
+		mentions(line[:min(len(line), 200)], `"attachment":{`) && !mentions(line, `"queued_command"`) {
+		return
+	}
+	r := acp.Peek[claudeRecord](line)
+	if r.IsSidechain {
+		return
+	}
+	s.now, s.dir, s.Parent = r.Timestamp, cmp.Or(s.dir, r.Cwd), cmp.Or(s.Parent, r.ForkedFrom.SessionID)
+	if r.PermissionMode != "" {
+		s.Mode = claudeMode(r.PermissionMode)
+	}
+	switch {
+	case r.Type == "user":
+		claudeUser(s, &r)
+	case r.Type == "assistant":
+		claudeAssistant(s, &r)
+	case r.Attachment.Type == "queued_command" && r.Attachment.Origin.Kind == "human":
+		s.say(transcript.KindUser, claudeTyped(r.Attachment.Prompt))
+	case r.Subtype == "compact_boundary":
+		s.uses(r.CompactMetadata.PostTokens)
+	case r.CustomTitle != "":
+		s.Title, l.named = r.CustomTitle, true
+	case r.AITitle != "" && !l.named:
+		s.Title = r.AITitle
+	}
+}
+
+// claudeMode narrows a mode that the adapter may not offer.
+func claudeMode(mode string) string {
+	if slices.Contains([]string{"plan", "acceptEdits", "auto"}, mode) {
+		return mode
+	}
+	return "default"
+}
+
+func claudeText(content []claudeBlock) string {
+	return lines(content, func(b claudeBlock) string { return b.Text })
+}
+
+var (
+	claudeWrapping = regexp.MustCompile(`<pasted_content id="[^"]*">\n?|\n?</pasted_content( id="[^"]*")?>|\[Image #\d+\] ?`)
+	claudeCommand  = regexp.MustCompile(`(?s)^\s*<command-(?:message>.*?<command-)?name>(.*?)</command-name>(?:.*<command-args>(.*)</command-args>)?`)
+)
+
+func claudeTyped(content []claudeBlock) string {
+	text := claudeText(content)
+	if command := claudeCommand.FindStringSubmatch(text); command != nil {
+		return strings.TrimSpace(command[1] + " " + command[2])
+	}
+	return orPicture(claudeWrapping.ReplaceAllString(text, ""), slices.ContainsFunc(content, func(b claudeBlock) bool { return b.Type == "image" }))
+}
+
+func claudeUser(s *story, r *claudeRecord) {
+	content, results := r.Message.Content, false
+	for _, block := range content {
+		if block.Type == "tool_result" {
+			s.result(block.Call, claudeText(block.Content), block.Failed, nil)
+			results = true
+		}
+	}
+	switch text := claudeTyped(content); {
+	case strings.HasPrefix(text, "[Request interrupted by user"):
+		s.end(transcript.StopCancelled)
+	case r.IsCompactSummary:
+		s.compacted(text)
+	case results || r.IsMeta:
+	case r.Origin.Kind == "human":
+		s.prompt(text)
+	case r.Origin.Kind == "" && strings.HasPrefix(text, "/"):
+		// The record of a command comes after what it did, and it may have needed no turn.
+		if s.settle(); text != "/compact" && text != "/clear" && text != "/exit" {
+			s.prompt(text)
+		}
+	case strings.HasPrefix(text, "<local-command-stdout>"):
+		s.end(transcript.StopDone)
+	case r.Origin.Kind == "": // older versions mark no origin
+		s.prompt(text)
+	}
+}
+
+func claudeAssistant(s *story, r *claudeRecord) {
+	if r.IsAPIErrorMessage {
+		s.fail(claudeText(r.Message.Content))
+	}
+	if r.Message.Model == "<synthetic>" {
+		return
+	}
+	for _, block := range r.Message.Content {
+		s.say(transcript.KindThought, block.Thinking)
+		s.say(transcript.KindAgent, block.Text)
+		if block.Type == "tool_use" {
+			s.call(block.ID, block.Name, block.Input)
+		}
+	}
+	usage := r.Message.Usage
+	s.uses(usage.Input + usage.Read + usage.Written + usage.Output)
+}
