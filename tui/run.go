@@ -9,6 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/acp/control"
 	"battlelab/acp/session"
 	"battlelab/store/library"
 )
@@ -17,6 +18,8 @@ import (
 type Options struct {
 	Sessions *session.Manager
 	Library  *library.Library
+	// Approvals, if any, is where agents' requests come from.
+	Approvals *control.Approvals
 	// Dir is where a new session starts.
 	Dir string
 	// Label, if any, stays in the top bar.

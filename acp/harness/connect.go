@@ -16,7 +16,8 @@ import (
 type Launch struct {
 	Dir string
 	// Env is the environment to inherit.
-	Env []string
+	Env    []string
+	Marker Marker
 	// Version is battlelab's own.
 	Version  string
 	Redactor *redact.Redactor
@@ -44,7 +45,7 @@ type Conn struct {
 
 // Connect checks the ACP route and starts it. A route that is not ready gives a [*NotReady].
 func (h Harness) Connect(ctx context.Context, launch Launch) (*Conn, error) {
-	env := h.environment(launch.Env, launch.Ask)
+	env := append(h.environment(launch.Env, launch.Ask), launch.Marker.settings()...)
 	program, interpreter, err := h.locate(env)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"battlelab/acp/harness"
+	"battlelab/store/registry"
 )
 
 // Check sees whether a harness is ready, and how it would start for this user. It takes a second or
@@ -46,8 +47,8 @@ func (m *Manager) patiently(ctx context.Context) (context.Context, context.Cance
 
 // scrub makes an error that may quote a harness safe to show, and keeps a [*harness.NotReady] what it is.
 func (m *Manager) scrub(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || errors.Is(err, registry.ErrHeld) {
+		return err
 	}
 	if problem, ok := errors.AsType[*harness.NotReady](err); ok {
 		safe := *problem

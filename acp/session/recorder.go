@@ -113,7 +113,9 @@ func (r *recorder) said(message Message) {
 	for _, image := range message.Images {
 		entry.Images = append(entry.Images, transcript.Image{Name: r.text(image.Name), Path: r.text(image.Path)})
 	}
-	r.add(entry)
+	if seq := r.add(entry); message.receipt != nil {
+		message.receipt.seq = seq
+	}
 }
 
 func (r *recorder) notice(level transcript.Level, raw string) {

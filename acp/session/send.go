@@ -27,6 +27,8 @@ type Message struct {
 
 	// filled is the template that the message was made from, if any. Text then has masks for its secrets.
 	filled *library.Message
+	// receipt, if any, is told where in the conversation the message lands.
+	receipt *Receipt
 }
 
 // Typed is a message that the user wrote.

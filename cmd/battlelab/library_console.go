@@ -29,21 +29,22 @@ type console struct {
 	unmaskable error
 }
 
-func (a *app) console(cmd *cobra.Command) (c *console, err error) {
-	c = &console{app: a, ctx: cmd.Context(), unmaskable: a.learnSecrets()}
-	c.asJSON, _ = cmd.Flags().GetBool("json") // false for a command without the flag
-	c.snapshot, err = a.library.Load()
-	return c, err
+// onConsole makes a command's action from a function of a console that has not read the library.
+func onConsole(action func(*console, []string) error) func(*cobra.Command, []string) error {
+	return does(func(a *app, cmd *cobra.Command, args []string) error {
+		c := &console{app: a, ctx: cmd.Context(), unmaskable: a.learnSecrets()}
+		c.asJSON, _ = cmd.Flags().GetBool("json") // false for a command without the flag
+		return c.mask(action(c, args))
+	})
 }
 
-// onLibrary makes a command's action from a function of a console.
+// onLibrary is onConsole with the library read.
 func onLibrary(action func(*console, []string) error) func(*cobra.Command, []string) error {
-	return does(func(a *app, cmd *cobra.Command, args []string) error {
-		c, err := a.console(cmd)
-		if err != nil {
+	return onConsole(func(c *console, args []string) (err error) {
+		if c.snapshot, err = c.library.Load(); err != nil {
 			return err
 		}
-		return c.mask(action(c, args))
+		return action(c, args)
 	})
 }
 

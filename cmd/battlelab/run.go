@@ -4,25 +4,23 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
+	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"battlelab/acp/control"
+	"battlelab/acp/harness"
 	"battlelab/acp/session"
-	"battlelab/store"
 	"battlelab/store/transcript"
 )
 
-const maxMessage = 16 << 20
-
+// runFlags serve `run`, and `session send`, which is `run --resume`.
 type runFlags struct {
-	launchFlags
-	resume, dir, mode, template string
-	fill                        fillFlags
-	images                      []string
-	allow, json                 bool
+	launch            launchFlags
+	message           messageFlags
+	resume, dir, mode string
+	allow, noWait     bool
 }
 
 func runCommand() *cobra.Command {
@@ -38,22 +36,116 @@ What it asks is rejected unless --allow is given.`,
   git diff | battlelab run --harness codex -
   battlelab run --harness claude --template review --set pr=42 --allow`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: does(f.run),
+		RunE: onConsole(f.run),
 	}
-	f.register(cmd)
-	f.fill.register(cmd)
-	flags := cmd.Flags()
-	flags.StringVar(&f.resume, "resume", "", "send to this session: its id, or a unique prefix of it")
-	flags.StringVar(&f.dir, "dir", ".", "the directory to work in")
-	flags.StringVar(&f.mode, "mode", "", "the harness's mode")
-	flags.StringVar(&f.template, "template", "", "send this template, by id or name, in place of TEXT")
-	flags.StringArrayVar(&f.images, "image", nil, "attach an image `FILE`")
-	flags.BoolVar(&f.allow, "allow", false, "allow, once each, whatever the agent asks to do")
-	flags.BoolVar(&f.json, "json", false, "print one JSON object")
+	f.launch.register(cmd)
+	cmd.Flags().StringVar(&f.resume, "resume", "", "send to this session: its id, or a unique prefix of it")
+	cmd.Flags().StringVar(&f.dir, "dir", ".", "the directory to work in")
 	cmd.MarkFlagsOneRequired("harness", "loadout", "resume")
 	cmd.MarkFlagsMutuallyExclusive("harness", "loadout", "resume")
 	cmd.MarkFlagsMutuallyExclusive("resume", "dir")
-	return cmd
+	return f.register(cmd)
+}
+
+func (f *runFlags) register(cmd *cobra.Command) *cobra.Command {
+	f.message.register(cmd)
+	cmd.Flags().StringVar(&f.mode, "mode", "", "the harness's mode")
+	cmd.Flags().BoolVar(&f.allow, "allow", false, "allow, once each, whatever the agent asks to do")
+	return withJSON(cmd)
+}
+
+// errand is one message on its way.
+type errand struct {
+	*sessionConsole
+	*runFlags
+	// given is the message for a workbench to assemble, and assembled the same for a harness of our own.
+	given     control.Message
+	assembled session.Message
+}
+
+func (f *runFlags) run(c *console, args []string) (err error) {
+	e := errand{runFlags: f}
+	if e.given, err = f.message.read(c, args); err != nil {
+		return err
+	}
+	return c.withSessions(func(c *sessionConsole) (err error) {
+		e.sessionConsole = c
+		if e.assembled, err = e.given.Assemble(c.library, c.caller.Session != ""); err != nil {
+			return err
+		}
+		if f.launch.harness == "" && f.launch.loadout == "" {
+			return e.toExisting()
+		}
+		return e.toNew()
+	})
+}
+
+func (e *errand) toNew() error {
+	spec, err := e.launch.spec(e.sessions, e.dir)
+	if err != nil {
+		return err
+	}
+	h, err := e.sessions.Catalog.Find(spec.Harness)
+	if err != nil {
+		return err
+	}
+	if spec.Dir, err = session.Directory(spec.Dir); err != nil {
+		return err
+	}
+	spec.Choices = e.choices(spec.Choices)
+	if err := e.approve(control.Proposal{Act: control.Launch, Harness: h.Name, Dir: spec.Dir}, h, spec.Mode); err != nil {
+		return err
+	}
+	s, err := e.sessions.Launch(spec)
+	if err != nil {
+		return err
+	}
+	return e.exchange(s)
+}
+
+func (f *runFlags) choices(c session.Choices) session.Choices {
+	c.Mode, c.Ask, c.Granted = cmp.Or(f.mode, c.Mode), true, f.allow
+	return c
+}
+
+// approve has an agent's workbench ask the user before this process starts a harness in a mode.
+func (e *errand) approve(proposal control.Proposal, h harness.Harness, mode string) error {
+	proposal.Mode, proposal.Unasked = mode, e.allow || h.Unasked(mode)
+	if mode == "" {
+		proposal.Mode = "one that asks, if the harness has one"
+	}
+	if e.allow {
+		proposal.Mode += ", with --allow"
+	}
+	return e.workbench(e.caller.Socket).Approve(e.ctx, proposal.With(e.assembled))
+}
+
+// exchange delivers the message to a harness that this process runs.
+func (e *errand) exchange(s *session.Session) error {
+	result := runResult{Session: s.ID()}
+	outcome, err := s.Exchange(e.ctx, e.assembled, func(request transcript.Request) { e.answer(s, request, &result) })
+	if len(result.Rejected) > 0 && !e.allow {
+		e.warn("pass --allow to let the agent act")
+	}
+	status := s.Status()
+	if e.mode == "" && !e.allow && status.Loadout == "" && status.LastTurn != nil &&
+		!status.MadeToAsk && !slices.Contains(status.Harness.AskingModes(), status.Mode) {
+		e.warn(status.Harness.Name + " has no mode that is known to ask, so it ran with its own defaults")
+	}
+	if err != nil && status.LastTurn == nil {
+		return err
+	}
+	return e.report(result, outcome, err)
+}
+
+func (e *errand) answer(s *session.Session, request transcript.Request, result *runResult) {
+	if allow, offered := request.Offer(transcript.AllowOnce); offered && e.allow {
+		_ = s.Choose(request.ID, allow, "") // it fails only if the agent has stopped asking
+		return
+	}
+	_ = s.Decline(request.ID)
+	result.Rejected = append(result.Rejected, request.Subject())
+	e.warn("rejected: " + request.Subject())
 }
 
 type runResult struct {
@@ -64,113 +156,19 @@ type runResult struct {
 	Error      string                `json:"error,omitempty"`
 }
 
-func (f *runFlags) run(a *app, cmd *cobra.Command, args []string) (err error) {
-	message, err := f.message(a, cmd, args)
-	if err != nil {
-		return err
-	}
-	sessions, err := a.sessions()
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, sessions.Close()) }()
-	if err := unmaskable(sessions.SecretsProblem()); err != nil {
-		return err
-	}
-	s, err := f.start(sessions)
-	if err != nil {
-		return err
-	}
-
-	result := runResult{Session: s.ID()}
-	outcome, err := s.Exchange(cmd.Context(), message, func(request transcript.Request) {
-		if allow, offered := request.Offer(transcript.AllowOnce); offered && f.allow {
-			_ = s.Choose(request.ID, allow, "") // it fails only if the agent has stopped asking
-			return
-		}
-		_ = s.Decline(request.ID)
-		result.Rejected = append(result.Rejected, request.Subject())
-		fmt.Fprintf(cmd.ErrOrStderr(), "battlelab: rejected: %s\n", request.Subject())
-	})
-	if len(result.Rejected) > 0 && !f.allow {
-		fmt.Fprintln(cmd.ErrOrStderr(), "battlelab: pass --allow to let the agent act")
-	}
-	status := s.Status()
-	if f.mode == "" && !f.allow && status.Loadout == "" && status.LastTurn != nil &&
-		!status.MadeToAsk && !slices.Contains(status.Harness.AskingModes(), status.Mode) {
-		fmt.Fprintf(cmd.ErrOrStderr(), "battlelab: %s has no mode that is known to ask, so it ran with its own defaults\n", status.Harness.Name)
-	}
-	if err != nil && status.LastTurn == nil {
-		return err
+// report prints what came of a message, and passes its failure on. If no turn began, that failure is all there is.
+func (c *console) report(result runResult, outcome session.Outcome, failure error) (err error) {
+	if failure != nil && outcome.Reason == "" {
+		return failure
 	}
 	result.Reply, result.StopReason = outcome.Reply, outcome.Reason
-	if err != nil {
-		result.Error = err.Error()
+	if failure != nil {
+		result.Error = failure.Error()
 	}
-	return errors.Join(err, f.print(cmd.OutOrStdout(), result))
-}
-
-func (f *runFlags) print(out io.Writer, result runResult) (err error) {
-	if f.json {
-		return printJSON(out, result)
+	if c.asJSON {
+		err = maskedJSON(c, result)
+	} else if result.Reply != "" {
+		_, err = fmt.Fprintln(os.Stdout, c.redactor.Text(result.Reply))
 	}
-	if result.Reply != "" {
-		_, err = fmt.Fprintln(out, result.Reply)
-	}
-	return err
-}
-
-func (f *runFlags) start(sessions *session.Manager) (*session.Session, error) {
-	spec, err := f.spec(sessions, f.dir)
-	if err != nil {
-		return nil, err
-	}
-	spec.Mode, spec.Ask, spec.Granted = cmp.Or(f.mode, spec.Mode), true, f.allow
-	if f.resume == "" {
-		return sessions.Launch(spec)
-	}
-	s, err := sessions.Open(f.resume)
-	if err == nil {
-		s.Start(spec.Choices)
-	}
-	return s, err
-}
-
-func (f *runFlags) message(a *app, cmd *cobra.Command, args []string) (message session.Message, err error) {
-	switch {
-	case f.template != "" && len(args) > 0:
-		return message, misused("give TEXT or --template, not both")
-	case f.template == "" && len(f.fill.set)+len(f.fill.setEnv) > 0:
-		return message, misused("--set or --set-env fills a template's field, so it needs --template")
-	case f.template != "":
-		message, err = f.filledTemplate(a, cmd)
-	case len(args) == 0 && len(f.images) == 0:
-		return message, misused("there is nothing to send; give TEXT, - for standard input, or --template")
-	case len(args) == 1 && args[0] == "-":
-		// Piped text is data: a / at its start is no command.
-		message.Author = transcript.ByUser
-		message.Text, err = store.DecodeText(cmd.InOrStdin(), "standard input", maxMessage)
-	default:
-		message = session.Typed(strings.Join(args, ""))
-	}
-	if err != nil {
-		return message, err
-	}
-	for _, path := range f.images {
-		image, err := a.library.UploadFile(path)
-		if err != nil {
-			return message, err
-		}
-		message.Images = append(message.Images, image)
-	}
-	return message, message.Check()
-}
-
-func (f *runFlags) filledTemplate(a *app, cmd *cobra.Command) (session.Message, error) {
-	c, err := a.console(cmd)
-	if err != nil {
-		return session.Message{}, err
-	}
-	_, filled, err := f.fill.assemble(c, f.template, c.askTypedOnce)
-	return session.FromTemplate(filled), c.mask(err)
+	return errors.Join(failure, err)
 }

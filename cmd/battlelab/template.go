@@ -73,7 +73,7 @@ func templateRenderCommand() *cobra.Command {
 		Example: "  battlelab template render review --set pr=42",
 		Args:    cobra.ExactArgs(1),
 		RunE: onLibrary(func(c *console, args []string) error {
-			t, message, err := fill.assemble(c, args[0], nil)
+			t, message, err := fill.assemble(c, args[0])
 			if err != nil {
 				return err
 			}

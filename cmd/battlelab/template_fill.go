@@ -24,15 +24,25 @@ func isTypedOnce(field library.Field) bool {
 	return field.Kind == library.KindSecret && field.Source != library.FromLibrary
 }
 
-// assemble fills a template. Once all else is in order, it calls ask for each typed-once field that no flag fills.
-// With no ask, the message is only good to show.
-func (f *fillFlags) assemble(c *console, name string, ask func(library.Field) (string, error)) (t library.Template, message library.Message, err error) {
-	if t, err = c.snapshot.Find(name); err != nil {
-		return t, message, err
+// assemble fills a template, to be shown.
+func (f *fillFlags) assemble(c *console, name string) (library.Template, library.Message, error) {
+	t, values, err := f.gather(c, name, nil)
+	if err != nil {
+		return t, library.Message{}, err
 	}
-	values, err := f.values(c, t)
+	message, err := c.snapshot.Assemble(t, values)
+	return t, message, err
+}
+
+// gather finds a template and its fields' values. Once all else is in order, it calls ask for each
+// typed-once field that no flag fills. With no ask, those get stand-ins.
+func (f *fillFlags) gather(c *console, name string, ask func(library.Field) (string, error)) (t library.Template, values map[string]string, err error) {
+	if t, err = c.snapshot.Find(name); err != nil {
+		return t, nil, err
+	}
+	values, err = f.values(c, t)
 	if err := cmp.Or(err, c.unmaskable); err != nil {
-		return t, message, err
+		return t, nil, err
 	}
 	missing := slices.DeleteFunc(slices.Clone(t.Fields), func(field library.Field) bool {
 		_, given := values[field.Name]
@@ -41,16 +51,15 @@ func (f *fillFlags) assemble(c *console, name string, ask func(library.Field) (s
 	for _, field := range missing {
 		values[field.Name] = "a stand-in"
 	}
-	if message, err = c.snapshot.Assemble(t, values); err != nil || ask == nil || len(missing) == 0 {
-		return t, message, err
+	if _, err = c.snapshot.Assemble(t, values); err != nil || ask == nil {
+		return t, values, err
 	}
 	for _, field := range missing {
 		if values[field.Name], err = ask(field); err != nil {
-			return t, library.Message{}, err
+			return t, nil, err
 		}
 	}
-	message, err = c.snapshot.Assemble(t, values)
-	return t, message, err
+	return t, values, nil
 }
 
 // values quotes nothing that follows an = in its errors, where a secret may have been put by mistake.

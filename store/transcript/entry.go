@@ -50,6 +50,7 @@ type Author string
 const (
 	ByUser     Author = "user"
 	ByTemplate Author = "template"
+	ByAgent    Author = "agent"
 )
 
 // Image is a picture on disk.

@@ -23,7 +23,11 @@ func userMessage(l *layout) {
 	}
 	images(l)
 	if author := l.entry.Author; author != "" && author != transcript.ByUser {
-		l.addHeadline(headline{words: "from a " + string(author), style: theme.Dim})
+		from := "from a "
+		if author == transcript.ByAgent {
+			from = "from an "
+		}
+		l.addHeadline(headline{words: from + string(author), style: theme.Dim})
 	}
 }
 
