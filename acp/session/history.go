@@ -23,7 +23,7 @@ func (m *Manager) remember(s *Session, message Message) {
 	m.history.mu.Lock()
 	defer m.history.mu.Unlock()
 	m.history.unsaved = append(m.history.unsaved, registry.Sent{
-		Session: s.id, Title: s.record.Title, At: time.Now(),
+		Session: s.id, Project: s.record.Project, Title: s.record.Title, At: time.Now(),
 		Message: registry.Message{Text: message.Text, Images: message.Images, Author: message.Author, Command: message.Command},
 	})
 	m.background(func() { _ = m.saveHistory() }) // tried again at the next message, and reported at the close
@@ -57,7 +57,7 @@ func (m *Manager) saveHistory() error {
 
 func (m *Manager) maskSent(messages []registry.Sent) []registry.Sent {
 	for i := range messages {
-		messages[i].Text, messages[i].Title = m.Redactor.Mask(messages[i].Text), m.Redactor.Mask(messages[i].Title)
+		messages[i].Text, messages[i].Title = m.Redactor.Mask(messages[i].Text), m.maskTitle(messages[i].Title)
 	}
 	return messages
 }

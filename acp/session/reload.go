@@ -63,7 +63,7 @@ func (s *Session) reread(record registry.Session, first bool) error {
 	}
 	s.saver.stored(entries)
 	s.tally.recount()
-	record.Title = s.root.text(record.Title)
+	record.Title = s.manager.maskTitle(record.Title)
 	s.record, s.saver.record, s.stored = record, record, true
 	s.countAsSaved(func(seq int) bool { return seq < len(entries) })
 	if first {

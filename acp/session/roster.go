@@ -101,7 +101,7 @@ func (r *Roster) read() (records []registry.Session, removed []string, err error
 func (m *Manager) listed(records []registry.Session, held map[string]*registry.Holder) []Status {
 	statuses := make([]Status, len(records))
 	for i, record := range records {
-		record.Title = m.Redactor.Text(record.Title)
+		record.Title = m.maskTitle(record.Title)
 		statuses[i] = m.describe(record)
 		statuses[i].Elsewhere, statuses[i].Stored = held[record.ID], true
 	}

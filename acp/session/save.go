@@ -109,11 +109,11 @@ func (s *Session) transcriptWrites() []func() error {
 
 // countAsSaved keeps the changes so far to some entries out of the next save. It needs both locks.
 func (s *Session) countAsSaved(saved func(seq int) bool) {
-	var changed []transcript.Entry
-	changed, s.saver.revision = s.root.Since(s.saver.revision)
-	for _, entry := range changed {
-		if !saved(entry.Seq) {
-			s.root.Edit(entry.Seq, func(*transcript.Entry) {})
+	var changed []int
+	changed, s.saver.revision = s.root.Changed(s.saver.revision)
+	for _, seq := range changed {
+		if !saved(seq) {
+			s.root.Edit(seq, func(*transcript.Entry) {})
 		}
 	}
 }

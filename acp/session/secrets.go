@@ -118,8 +118,7 @@ func (s *Session) remask() {
 			_, pending := slices.BinarySearchFunc(unsaved, seq, func(e transcript.Entry, seq int) int { return e.Seq - seq })
 			return !pending
 		})
-		mask := s.manager.Redactor.Mask
-		s.record.Title, s.root.plan = mask(s.record.Title), maskSteps(s.root.plan, mask)
+		s.record.Title, s.root.plan = s.manager.maskTitle(s.record.Title), maskSteps(s.root.plan, s.manager.Redactor.Mask)
 		for i, q := range s.queue {
 			s.queue[i].Shown = firstLine(s.root.text(q.Message.Text))
 		}
@@ -130,23 +129,9 @@ func (s *Session) remask() {
 }
 
 func (r *recorder) remask(seq int) {
-	entry, changed := r.At(seq), false
-	mask := func(text string) string {
-		masked := r.redactor.Mask(text)
-		changed = changed || masked != text
-		return masked
-	}
-	r.Rewrite(seq, r.redactor.Mask(entry.Text))
-	steps, tool := maskSteps(entry.Steps, mask), entry.Tool
-	if tool != nil {
-		tool = new(*tool)
-		tool.Title, tool.Command, tool.Input, tool.Diffs = mask(tool.Title), mask(tool.Command), mask(tool.Input), slices.Clone(tool.Diffs)
-		for i, d := range tool.Diffs {
-			tool.Diffs[i] = transcript.Diff{Path: mask(d.Path), Old: mask(d.Old), New: mask(d.New), Created: d.Created}
-		}
-	}
-	if changed {
-		r.Edit(seq, func(e *transcript.Entry) { e.Steps, e.Tool = steps, tool })
+	if masked, changed := r.At(seq).Mapped(r.redactor.Mask); changed {
+		r.Rewrite(seq, masked.Text)
+		r.Edit(seq, func(e *transcript.Entry) { e.Steps, e.Tool, e.Images = masked.Steps, masked.Tool, masked.Images })
 	}
 }
 

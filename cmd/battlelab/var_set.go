@@ -95,6 +95,9 @@ func (f *setFlags) run(c *console, args []string) error {
 	if edit.Value != nil && redact.IsCredential(edit.Name, *edit.Value) {
 		c.warn(edit.Name + " looks like a credential, but is stored as plain text; if it is one, remove it and set it with --secret")
 	}
+	if edit.Secret != nil {
+		defer c.hintAtErasing()
+	}
 	return c.printf("saved %s\n", edit.Name)
 }
 

@@ -1,16 +1,10 @@
 package registry
 
 import (
-	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
-
-	jsonv2 "github.com/go-json-experiment/json"
-	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"battlelab/store/transcript"
 )
@@ -18,101 +12,104 @@ import (
 // Change is a new or changed entry.
 type Change struct {
 	transcript.Entry
-	// Stored is how many bytes at the start of the text are in the registry already.
+	// Stored is how many bytes at the start of the text were saved before.
 	Stored int
+}
+
+// scribe writes a session's entries and their index. The transaction closes its statements.
+type scribe struct {
+	*indexer
+	put, measure, drop, extend *sql.Stmt
+	// count is how many entries are stored.
+	count int
+}
+
+func newScribe(tx *sql.Tx, session int64) (*scribe, error) {
+	s := &scribe{}
+	var failures [6]error
+	s.indexer, failures[0] = openIndex(tx, session)
+	s.count, failures[1] = countEntries(tx, session)
+	s.put, failures[2] = tx.Prepare("INSERT INTO entries VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body WHERE body != excluded.body")
+	s.measure, failures[3] = tx.Prepare(`SELECT coalesce((SELECT start + octet_length(text) FROM pieces
+		WHERE session = ? AND seq = ? ORDER BY start DESC LIMIT 1), 0)`)
+	s.drop, failures[4] = tx.Prepare("DELETE FROM pieces WHERE session = ? AND seq = ?")
+	s.extend, failures[5] = tx.Prepare("INSERT INTO pieces (session, seq, start, text) VALUES (?, ?, ?, ?)")
+	return s, errors.Join(failures[:]...)
 }
 
 func saveEntries(tx *sql.Tx, session int64, changes []Change) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	// The transaction closes its statements.
-	put, putErr := tx.Prepare("INSERT OR REPLACE INTO entries (session, seq, body) VALUES (?, ?, ?)")
-	drop, dropErr := tx.Prepare("DELETE FROM pieces WHERE session = ? AND seq = ? AND start >= ?")
-	add, addErr := tx.Prepare("INSERT INTO pieces (session, seq, start, text) VALUES (?, ?, ?, ?)")
-	if err := errors.Join(putErr, dropErr, addErr); err != nil {
+	s, err := newScribe(tx, session)
+	if err != nil {
 		return err
 	}
 	for _, change := range changes {
-		body, err := json.Marshal(change.Entry)
-		if err == nil {
-			_, err = put.Exec(session, change.Seq, string(body))
-		}
-		if err == nil {
-			_, err = drop.Exec(session, change.Seq, change.Stored)
-		}
-		if err == nil && change.Stored < len(change.Text) {
-			_, err = add.Exec(session, change.Seq, change.Stored, change.Text[change.Stored:])
-		}
-		if err != nil {
-			return err
+		for _, c := range append(s.gapBefore(change.Entry), change) {
+			if err := s.write(c); err != nil {
+				return err
+			}
 		}
 	}
-	return nil
+	return s.flush()
 }
 
-// Transcript reads a session's entries.
-func (r *Registry) Transcript(id string) (entries []transcript.Entry, err error) {
-	err = r.use(func(db *sql.DB) error {
-		// One snapshot for both reads, since another process may be writing.
-		tx, err := db.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: true})
-		if err != nil {
-			return err
-		}
-		defer tx.Rollback() //nolint:errcheck // nothing was written
-		if entries, err = readEntries(tx, id); err == nil {
-			err = readTexts(tx, id, entries)
-		}
-		if err != nil {
-			return fmt.Errorf("the transcript of session %s cannot be read: %w", id, err)
-		}
+// gapBefore stands in for the entries that went by while the project kept no transcripts: one notice, and blanks.
+func (s *scribe) gapBefore(next transcript.Entry) []Change {
+	if next.Seq <= s.count {
 		return nil
-	})
-	return entries, err
-}
-
-const ofSession = " WHERE session = (SELECT key FROM sessions WHERE id = ?) "
-
-var errMissing = errors.New("entries are missing")
-
-func readEntries(tx *sql.Tx, id string) (entries []transcript.Entry, err error) {
-	var seq int64
-	var body sql.RawBytes
-	if err := tx.QueryRow("SELECT coalesce(max(seq), -1) FROM entries"+ofSession, id).Scan(&seq); err != nil {
-		return nil, err
 	}
-	entries = slices.Grow(entries, int(seq)+1)
-	rows, err := tx.Query("SELECT seq, body FROM entries"+ofSession+"ORDER BY seq", id)
-	err = each(rows, err, func() error {
-		if err := rows.Scan(&seq, &body); err != nil {
-			return err
-		}
-		if int(seq) != len(entries) {
-			return errMissing
-		}
-		entries = append(entries, transcript.Entry{Seq: int(seq)})
-		return jsonv2.Unmarshal(body, &entries[seq], jsonv1.FormatDurationAsNano(true))
-	})
-	return entries, err
+	gap := slices.Repeat([]Change{{Entry: transcript.Entry{Kind: transcript.KindAgent, At: next.At}}}, next.Seq-s.count)
+	for i := range gap {
+		gap[i].Seq = s.count + i
+	}
+	gap[0].Kind, gap[0].Level = transcript.KindNotice, transcript.Info
+	gap[0].Text = "Part of the conversation is missing here: the project was keeping no transcripts."
+	return gap
 }
 
-func readTexts(tx *sql.Tx, id string, entries []transcript.Entry) error {
-	var seq int64
-	var piece string
-	var text strings.Builder
-	rows, err := tx.Query("SELECT seq, text FROM pieces"+ofSession+"ORDER BY seq, start", id)
-	return each(rows, err, func() error {
-		if err := rows.Scan(&seq, &piece); err != nil {
-			return err
+func (s *scribe) write(change Change) error {
+	if err := s.writeBody(change.Entry); err != nil {
+		return err
+	}
+	from, err := s.keepPrefix(change)
+	s.count = max(s.count, change.Seq+1)
+	if err != nil || from == len(change.Text) {
+		return err
+	}
+	if _, err := s.extend.Exec(s.session, change.Seq, from, change.Text[from:]); err != nil {
+		return err
+	}
+	return s.add(change.Entry, change.Text, from)
+}
+
+func (s *scribe) writeBody(entry transcript.Entry) error {
+	body, err := json.Marshal(entry)
+	if err != nil {
+		return err
+	}
+	result, err := s.put.Exec(s.session, entry.Seq, string(body))
+	if err != nil {
+		return err
+	}
+	if written, err := result.RowsAffected(); written == 0 {
+		return err
+	}
+	return s.addDetails(entry)
+}
+
+// keepPrefix says how much of a text need not be written, and drops what is stored if that is none. What was
+// saved before may not be what is there: an erasure has shortened it, or the project kept no transcripts then.
+func (s *scribe) keepPrefix(change Change) (length int, err error) {
+	if change.Seq >= s.count {
+		return 0, nil
+	}
+	if change.Stored > 0 {
+		if err := s.measure.QueryRow(s.session, change.Seq).Scan(&length); err != nil || length == change.Stored {
+			return length, err
 		}
-		if int(seq) >= len(entries) {
-			return errMissing
-		}
-		if entries[seq].Text == "" {
-			text.Reset()
-		}
-		text.WriteString(piece)
-		entries[seq].Text = text.String()
-		return nil
-	})
+	}
+	_, err = s.drop.Exec(s.session, change.Seq)
+	return 0, err
 }

@@ -30,6 +30,14 @@ func (r *Registry) Projects() (all []Project, err error) {
 	return all, err
 }
 
+const unloggedProjects = "(SELECT dir FROM projects WHERE unlogged)"
+
+// Unlogged reports whether a project keeps no transcripts.
+func (r *Registry) Unlogged(project string) (unlogged bool, err error) {
+	err = r.use(func(db *sql.DB) error { return db.QueryRow("SELECT ? IN "+unloggedProjects, project).Scan(&unlogged) })
+	return unlogged, err
+}
+
 // ChangeProject edits what is chosen for a project.
 func (r *Registry) ChangeProject(dir string, change func(*Project)) error {
 	defer r.Announce()

@@ -12,6 +12,8 @@ const SentKept = 1000
 // Sent is a message in the sent history, with its secrets masked.
 type Sent struct {
 	Session string `json:"-"`
+	// Project decides whether the message is kept at all.
+	Project string `json:"-"`
 	// Title is the session's, as it was then.
 	Title string    `json:"title"`
 	At    time.Time `json:"at"`
@@ -25,13 +27,13 @@ func (r *Registry) AddSent(messages []Sent) error {
 			for _, message := range messages {
 				body, err := json.Marshal(message)
 				if err == nil {
-					_, err = tx.Exec("INSERT INTO sent (session, body) VALUES (?, ?)", message.Session, string(body))
+					_, err = tx.Exec("INSERT INTO sent (session, body) SELECT ?, ? WHERE ? NOT IN "+unloggedProjects, message.Session, string(body), message.Project)
 				}
 				if err != nil {
 					return err
 				}
 			}
-			_, err := tx.Exec("DELETE FROM sent WHERE key <= last_insert_rowid() - ?", SentKept)
+			_, err := tx.Exec("DELETE FROM sent WHERE key <= (SELECT max(key) FROM sent) - ?", SentKept)
 			return err
 		})
 	})

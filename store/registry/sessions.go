@@ -117,6 +117,7 @@ func (r *Registry) Find(prefix string) (Session, error) {
 }
 
 // Save writes a session's record, and its workspace if that is new, together with changes to its transcript.
+// A project that keeps no transcripts gets only the record, with no new title unless the user gave it.
 func (r *Registry) Save(s Session, changes []Change) error {
 	details, err := json.Marshal(s.Details)
 	if err != nil {
@@ -128,14 +129,21 @@ func (r *Registry) Save(s Session, changes []Change) error {
 			if err != nil {
 				return err
 			}
+			var unlogged bool
+			if err := tx.QueryRow("SELECT ? IN "+unloggedProjects, s.Project).Scan(&unlogged); err != nil {
+				return err
+			}
+			if unlogged && !s.Named {
+				s.Title = ""
+			}
 			var key int64
 			err = tx.QueryRow(`INSERT INTO sessions (id, workspace, conversation, title, created, active, details, named, stamp)
 				VALUES (?, (SELECT id FROM workspaces WHERE dir = ? AND harness = ?), ?, ?, ?, ?, ?, ?, `+nextStamp+`)
-				ON CONFLICT (id) DO UPDATE SET conversation = excluded.conversation, title = iif(named, title, excluded.title),
+				ON CONFLICT (id) DO UPDATE SET conversation = excluded.conversation, title = iif(named OR excluded.title = '', title, excluded.title),
 					active = excluded.active, details = excluded.details, stamp = excluded.stamp
 				RETURNING key`,
 				s.ID, s.Dir, s.Harness, s.Conversation, s.Title, s.Created.UnixMilli(), s.Active.UnixMilli(), string(details), s.Named).Scan(&key)
-			if err != nil {
+			if err != nil || unlogged {
 				return err
 			}
 			return saveEntries(tx, key, changes)

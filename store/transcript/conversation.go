@@ -76,17 +76,26 @@ func (c *Conversation) Rewrite(seq int, text string) {
 
 // Since returns the entries that were added or changed after a revision, in order, and the present revision.
 func (c *Conversation) Since(then Revision) ([]Entry, Revision) {
-	var entries []Entry
+	seqs, now := c.Changed(then)
+	entries := slices.Grow([]Entry(nil), len(seqs))
+	for _, seq := range seqs {
+		entries = append(entries, c.items[seq].Entry)
+	}
+	return entries, now
+}
+
+// Changed is [Conversation.Since] for a reader that needs only each Seq.
+func (c *Conversation) Changed(then Revision) (seqs []int, now Revision) {
 	for _, ch := range slices.Backward(c.changes) {
 		if ch.at <= then {
 			break
 		}
 		if !c.superseded(ch) {
-			entries = append(entries, c.items[ch.seq].Entry)
+			seqs = append(seqs, ch.seq)
 		}
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return a.Seq - b.Seq })
-	return entries, c.now
+	slices.Sort(seqs)
+	return seqs, c.now
 }
 
 func (c *Conversation) superseded(ch change) bool { return c.items[ch.seq].changed != ch.at }

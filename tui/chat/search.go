@@ -35,6 +35,8 @@ type search struct {
 	results
 	current int
 	running bool
+	// due is set while the current match waits for the next frame, which knows the size, to scroll to it.
+	due bool
 	// peek is the entry that is open only because it holds the current match.
 	peek int
 }
@@ -51,6 +53,31 @@ func (c *Chat) StartSearch() {
 	if !c.following && len(c.rows) > 0 {
 		c.search.origin = c.rows[len(c.rows)-1].seq
 	}
+}
+
+// Reveal goes to an entry and opens it, with a search for some words in it already run.
+func (c *Chat) Reveal(seq int, words string) tea.Cmd {
+	if seq >= len(c.entries) {
+		return nil
+	}
+	c.StartSearch()
+	s := c.search
+	s.field.Reset(words)
+	s.typing = false
+	c.following, c.top, c.selected = false, startOf(seq), seq
+	c.setOpen(seq, true)
+	query, entries, paths, version := s.field.Text(), slices.Clone(c.entries), c.paths, c.version
+	work := func() (results, error) { return findHits(entries, paths, query, version), nil }
+	return c.host.Hold(pane.Async(work, func(found results, _ error) tea.Cmd {
+		first, _ := slices.BinarySearchFunc(found.hits, hit{seq: seq}, hit.compare)
+		// The words may be in a part of the entry that is never drawn, or before the last matches, which alone are kept.
+		if first == len(found.hits) || found.hits[first].seq != seq {
+			c.closeSearch()
+			return nil
+		}
+		s.results, s.current, s.due = found, first, true
+		return nil
+	}))
 }
 
 // closeSearch leaves the view as it is, with the current match still open.

@@ -25,6 +25,10 @@ func (c *Chat) View(width, height int) pane.Frame {
 	c.width, c.height = width, height
 	c.layouts.nextFrame()
 	c.lines.nextFrame()
+	if c.search != nil && c.search.due {
+		c.search.due = false
+		c.showHit(0)
+	}
 	c.settle()
 
 	frame := pane.Frame{Lines: make([]string, 0, height)}

@@ -9,6 +9,7 @@ var (
 	Palette     = Declare("workbench.palette", "Find a command or session", "ctrl+p", "prefix p").Hint("commands")
 	Sessions    = Declare("workbench.sessions", "Sessions page", "prefix 1")
 	Library     = Declare("workbench.library", "Library page", "prefix 2").Slash("library")
+	Logbook     = Declare("workbench.logbook", "Logbook page", "prefix 3").Slash("logbook")
 	Help        = Declare("workbench.help", "Help: all keys", "prefix ?", "f1").Slash("help")
 	Quit        = Declare("workbench.quit", "Quit", "prefix q").Slash("quit")
 )

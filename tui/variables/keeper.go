@@ -26,6 +26,8 @@ type change struct {
 	write func() error
 	// variable is the name of the one that is saved, or "".
 	variable string
+	// secret is set where it gives a secret a value.
+	secret bool
 	// done is said once the write is accepted.
 	done string
 	// draft is where the change was typed, or nil.
@@ -78,6 +80,9 @@ func (k *keeper) write(c change) tea.Cmd {
 			c.draft.close()
 		}
 		k.host.Notify(c.done)
+		if c.secret && k.SecretSaved != nil {
+			return tea.Batch(k.read(c.variable), k.SecretSaved())
+		}
 		return k.read(c.variable)
 	}))
 }
@@ -120,7 +125,7 @@ func stay() tea.Cmd { return nil }
 
 // save stores an edit, from a draft or from none.
 func (k *keeper) save(edit library.VariableEdit, from draft, done string) tea.Cmd {
-	return k.apply(change{variable: edit.Name, draft: from, done: done, write: func() error {
+	return k.apply(change{variable: edit.Name, secret: edit.Secret != nil, draft: from, done: done, write: func() error {
 		_, err := k.Library.SaveVariable(edit)
 		return err
 	}})

@@ -22,6 +22,8 @@ type Options struct {
 	Show func(string) string
 	// Changed is called after each accepted write, and must not block. It may be nil.
 	Changed func()
+	// SecretSaved follows the saving of a secret's value. It may be nil.
+	SecretSaved func() tea.Cmd
 }
 
 // Variables is the page. It is a [pane.Page] and a [pane.Guard].
