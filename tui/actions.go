@@ -6,11 +6,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/tui/desk"
 	"battlelab/tui/keys"
-	"battlelab/tui/tab"
 	"battlelab/tui/theme"
 	"battlelab/tui/widget/dialog"
-	"battlelab/tui/widget/text"
 )
 
 var suspend = keys.Declare("workbench.suspend", "Suspend to the shell", "ctrl+z")
@@ -25,10 +24,19 @@ func (m *model) bindings() []keys.Binding {
 
 // actions is what can be done behind any dialog.
 func (m *model) actions() []keys.Binding {
-	return append(slices.Concat(m.page.Bindings(), m.pageBindings()),
-		keys.Palette.Call(m.palette), m.menu(), keys.Help.Call(m.help), keys.Quit.Do(func() tea.Cmd { return m.leave(m.quit) }),
+	return append(slices.Concat(m.inboxBindings(), m.page.Bindings(), m.pageBindings()),
+		keys.Palette.Call(m.palette), m.menu(), keys.Help.Call(m.help), keys.Quit.Do(func() tea.Cmd { return m.leave(m.desk.Quit) }),
 		suspend.Do(func() tea.Cmd { return tea.Suspend }),
 	)
+}
+
+// inboxBindings comes first, so that its hint always fits. With no session waiting, the key for those leads here too.
+func (m *model) inboxBindings() []keys.Binding {
+	bindings := m.inbox.Bindings()
+	if bindings != nil && m.desk.Count(desk.NeedsYou) == 0 {
+		bindings = append(bindings, m.desk.NextWaiting(m.toDesk).Action.Do(m.inbox.Open).Hinted(""))
+	}
+	return bindings
 }
 
 func (m *model) menu() keys.Binding {
@@ -89,24 +97,4 @@ func (m *model) help() {
 		items = append(items, dialog.Item{Label: action.Label, Note: action.Scope(), Right: theme.Accent.Render(strings.Join(shown, ", "))})
 	}
 	dialog.Pick(m, "Keys", items, 0)
-}
-
-func (m *model) quit() tea.Cmd {
-	var losses []string
-	if n := m.desk.Count(func(t *tab.Tab) bool { return t.Status.State.Busy() && t.Status.Prompted }); n > 0 {
-		losses = append(losses, "stops the work in "+text.Count(n, "session"))
-	}
-	if n := m.desk.Count(func(t *tab.Tab) bool { return t.HasDraft() || len(t.Status.Queue) > 0 }); n > 0 {
-		losses = append(losses, "drops unsent messages in "+text.Count(n, "session"))
-	}
-	kept := " Conversations are kept."
-	if n := m.desk.Count(func(t *tab.Tab) bool { return t.Status.Unsaved != nil }); n > 0 {
-		losses, kept = append(losses, "drops the text that could not be stored in "+text.Count(n, "session")), ""
-	}
-	if losses == nil {
-		return tea.Quit
-	}
-	dialog.Ask(m, "Quit?", "Quitting "+strings.Join(losses, " and ")+"."+kept,
-		dialog.Answer{Label: "Stay"}, dialog.Answer{Label: "Quit", Do: func() tea.Cmd { return tea.Quit }})
-	return nil
 }

@@ -8,11 +8,13 @@ import (
 
 	"battlelab/acp/session"
 	"battlelab/store/library"
+	"battlelab/tui/approve"
 	"battlelab/tui/clipboard"
 	"battlelab/tui/composer"
 	"battlelab/tui/desk"
 	"battlelab/tui/gallery"
 	"battlelab/tui/keys"
+	"battlelab/tui/logbook"
 	"battlelab/tui/pane"
 	"battlelab/tui/shelf"
 	"battlelab/tui/tab"
@@ -29,11 +31,14 @@ type model struct {
 	start         tea.Cmd
 
 	desk    *desk.Desk
+	inbox   *approve.Inbox
 	gallery *gallery.Gallery
 	pages   []page
 	page    pane.Page
 	dialogs []pane.Dialog
 	input   input
+	// blurred is set while the terminal says that another window has the focus.
+	blurred bool
 	zones   pane.Zones
 
 	notice      string
@@ -47,15 +52,23 @@ func newModel(ctx context.Context, options Options) *model {
 		History: composer.NewHistory(), Files: composer.NewFiles(), Actions: m.actions,
 	}, options.Dir)
 	m.page = m.desk
-	m.pages = []page{{m.desk, "Sessions", keys.Sessions}, {m.libraryPage(options.Library), "Library", keys.Library}}
+	book := logbook.New(ctx, m, logbook.Options{Sessions: options.Sessions, Dir: options.Dir, Show: func(id string) tea.Cmd {
+		return m.toDesk(func() tea.Cmd { return m.desk.Open(id) })
+	}})
+	m.pages = []page{
+		{m.desk, "Sessions", keys.Sessions},
+		{m.libraryPage(options.Library, book.OfferErase), "Library", keys.Library},
+		{book, "Logbook", keys.Logbook},
+	}
 	if options.First != nil {
 		m.desk.Show(options.First)
 	}
-	m.start = m.desk.Start(ctx)
+	m.inbox = approve.New(m, m.desk.Ring)
+	m.start = tea.Batch(m.desk.Start(ctx), m.inbox.Follow(ctx, options.Approvals))
 	return m
 }
 
-func (m *model) libraryPage(lib *library.Library) pane.Page {
+func (m *model) libraryPage(lib *library.Library, secretSaved func() tea.Cmd) pane.Page {
 	show := m.sessions.Redactor.Text
 	use := func(t library.Template) tea.Cmd {
 		m.desk.UseTemplate(t, m.toDesk)
@@ -64,23 +77,34 @@ func (m *model) libraryPage(lib *library.Library) pane.Page {
 	m.gallery = gallery.New(m, gallery.Options{Library: lib, Paths: m.sessions.Paths, Show: show, Use: use})
 	return shelf.New(
 		shelf.Tab{Name: "Templates", Page: m.gallery},
-		shelf.Tab{Name: "Variables", Page: variables.New(m, variables.Options{Library: lib, Show: show, Changed: m.sessions.RefreshSecretsSoon})},
+		shelf.Tab{Name: "Variables", Page: variables.New(m, variables.Options{
+			Library: lib, Show: show, Changed: m.sessions.RefreshSecretsSoon, SecretSaved: secretSaved,
+		})},
 	)
 }
 
 func (m *model) Init() tea.Cmd { return m.start }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd := m.update(msg)
+	return m, tea.Batch(cmd, m.desk.Settle(m.blurred || m.page != pane.Page(m.desk)))
+}
+
+func (m *model) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case pane.Then:
-		return m, msg()
+		return msg()
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
-		return m, m.gallery.Resized()
+		return m.gallery.Resized()
+	case tea.FocusMsg:
+		m.blurred = false
+	case tea.BlurMsg:
+		m.blurred = true
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
-		return m, m.receive(msg)
+		return m.receive(msg)
 	}
-	return m, nil
+	return nil
 }
 
 func (m *model) Open(dialog pane.Dialog) { m.dialogs = append(m.dialogs, dialog) }

@@ -23,7 +23,7 @@ const (
 func (m *model) View() tea.View {
 	frame := m.draw()
 	view := tea.NewView(strings.Join(frame.Lines, "\n"))
-	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
+	view.AltScreen, view.ReportFocus, view.MouseMode = true, true, tea.MouseModeCellMotion
 	if frame.Cursor != nil {
 		view.Cursor = &tea.Cursor{Position: *frame.Cursor, Shape: tea.CursorBar}
 	}
@@ -51,12 +51,13 @@ func (m *model) draw() pane.Frame {
 }
 
 func (m *model) topBar() string {
-	right := theme.Warn.Render(m.label)
-	if n := m.desk.Count(desk.NeedsYou); n == 1 {
+	right := text.Join(m.desk.Offer(), theme.Warn.Render(m.label))
+	if n := m.desk.Count(desk.NeedsYou) + m.inbox.Count(); n == 1 {
 		right = text.Join(right, (theme.Warn + theme.Bold).Render("1 needs you"))
 	} else if n > 1 {
 		right = text.Join(right, (theme.Warn + theme.Bold).Render(fmt.Sprint(n, " need you")))
 	}
+	m.zones.Add(m.width-1-text.Width(right), 0, text.Width(right), 1, pane.OnClick(m.inbox.Open))
 	left := " " + (theme.Accent + theme.Bold).Render("BattleLab") + " "
 	for _, p := range m.pages {
 		left += "  "

@@ -106,6 +106,32 @@ func (s *Session) Running() (work []string) {
 	return work
 }
 
+// LetRest stops offering to resume sessions that were left live, unless somebody has resumed them.
+func (m *Manager) LetRest(ids []string) (err error) {
+	held := m.holders()
+	for _, id := range ids {
+		if held[id] == nil {
+			err = errors.Join(err, m.registry.LetRest(id))
+		}
+	}
+	return err
+}
+
+// OfferImport counts the conversations begun outside battlelab, but only the first time that it is asked about a project.
+func (m *Manager) OfferImport(ctx context.Context, dir string) int {
+	project := projectOf(dir)
+	projects, err := m.registry.Projects()
+	if err != nil || slices.ContainsFunc(projects, func(p registry.Project) bool { return p.Dir == project && p.Offered }) {
+		return 0
+	}
+	// An offer is a courtesy: the import dialog is where failures are shown.
+	foreign, _ := m.foreignOnDisk(ctx, dir)
+	if len(foreign) > 0 {
+		_ = m.ChangeProject(project, func(p *registry.Project) { p.Offered = true })
+	}
+	return len(foreign)
+}
+
 // ChangeProject edits what is chosen for a project.
 func (m *Manager) ChangeProject(dir string, change func(*registry.Project)) error {
 	return m.registry.ChangeProject(dir, change)

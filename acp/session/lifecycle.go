@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"time"
 
+	"battlelab/acp/harness"
 	"battlelab/acp/process"
 	"battlelab/store/registry"
 	"battlelab/store/transcript"
@@ -123,7 +123,10 @@ func (s *Session) open(l *link) error {
 		return err
 	}
 	launch := s.manager.launch(record.Dir)
-	launch.LogFile = filepath.Join(s.manager.Paths.State, "logs", s.id+".log")
+	launch.LogFile = s.manager.logPath(s.id)
+	canMask := launch.CanMask
+	launch.CanMask = func() bool { return canMask() && s.canMask() && s.manager.logs(record.Project) } // what cannot be masked is not logged
+	launch.Marker = harness.Marker{Session: s.id, Socket: s.manager.Socket}
 	launch.Started = func(trace process.Trace) { l.hold.Note(registry.Process(trace)) }
 	launch.Ask = h.AsksBySetting() && (record.MadeToAsk || choices.Ask) && !choices.Granted
 	launch.Handle = func(child string, event transcript.Event) {

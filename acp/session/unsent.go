@@ -73,3 +73,19 @@ func (s *Session) restoreQueue(stored []registry.Message) {
 	s.pauseQueue()
 	s.saver.queue, s.queue = s.queue, slices.Concat(s.queue, unsaved)
 }
+
+// Unkept lists what would be lost if this process ended now.
+func (s *Session) Unkept() (lost []string) {
+	status := s.Status()
+	keeps := status.Elsewhere == nil && (status.Stored || status.started)
+	if status.HasDraft && !status.Stored && !status.started {
+		lost = append(lost, "a draft")
+	}
+	if slices.ContainsFunc(status.Queue, func(q Queued) bool { return !keeps || q.Message.HasSecrets() }) {
+		lost = append(lost, "a queued message")
+	}
+	if status.Unsaved != nil {
+		lost = append(lost, "text that could not be stored")
+	}
+	return lost
+}

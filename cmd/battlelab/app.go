@@ -26,6 +26,8 @@ type app struct {
 	library  *library.Library
 	redactor *redact.Redactor
 	secrets  *known.Secrets
+	// socket is set once this process is a workbench.
+	socket string
 }
 
 func newApp(env []string) (*app, error) {
@@ -56,6 +58,7 @@ func (a *app) sessions() (*session.Manager, error) {
 	}
 	sessions := session.NewManager(session.Config{
 		Paths: a.paths, Settings: settings, Catalog: catalog, Redactor: a.redactor, Env: a.env, Version: buildVersion(),
+		Window: a.socket != "", Socket: a.socket,
 	})
 	_ = sessions.RefreshSecrets() // what a failure means is up to the command
 	return sessions, nil
@@ -75,14 +78,16 @@ func unmaskable(err error) error {
 }
 
 // launchFlags are the two ways to name what to launch.
-type launchFlags struct{ harness, loadout string }
+type launchFlags struct {
+	harness, loadout string
+	// latest, in the workbench, takes the place of both.
+	latest bool
+}
 
 func (f *launchFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.harness, "harness", "", "start a new session on this harness")
 	cmd.Flags().StringVar(&f.loadout, "loadout", "", "start a new session on this loadout")
 }
-
-func (f *launchFlags) given() bool { return f.harness != "" || f.loadout != "" }
 
 func (f *launchFlags) spec(sessions *session.Manager, dir string) (spec session.Spec, err error) {
 	spec.Harness = f.harness

@@ -26,7 +26,7 @@ func TestLeavingEndsEveryProcess(t *testing.T) {
 	for name, leave := range map[string]func(window){
 		"quit": func(w window) {
 			w.menu("q")
-			w.WaitFor("stops the work in 1 session")
+			w.WaitFor("Quitting ends or drops")
 			w.Press("down", "enter")
 			w.wantCleanExit()
 		},

@@ -27,8 +27,8 @@ func buildVersion() string {
 
 func rootCommand() *cobra.Command {
 	root := workbenchCommand()
-	root.AddCommand(runCommand(), doctorCommand(), redactCommand(), demoCommand())
-	root.AddCommand(templateCommand(), varCommand(), libraryCommand())
+	root.AddCommand(runCommand(), sessionCommand(), doctorCommand(), redactCommand(), demoCommand())
+	root.AddCommand(templateCommand(), varCommand(), libraryCommand(), logbookCommand())
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	return root

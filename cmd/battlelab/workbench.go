@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"battlelab/acp/control"
 	"battlelab/acp/session"
 	"battlelab/store/config"
 	"battlelab/tui"
@@ -29,7 +30,8 @@ func workbenchCommand() *cobra.Command {
 		}),
 	}
 	launch.register(cmd)
-	cmd.MarkFlagsMutuallyExclusive("harness", "loadout")
+	cmd.Flags().BoolVar(&launch.latest, "continue", false, "open the project's latest session")
+	cmd.MarkFlagsMutuallyExclusive("harness", "loadout", "continue")
 	return cmd
 }
 
@@ -41,6 +43,7 @@ func (a *app) workbench(ctx context.Context, dir string, launch launchFlags, lab
 	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
 		return errors.New("the workbench needs a terminal; scripts can use `battlelab run`")
 	}
+	a.socket = control.NewSocket(a.paths)
 	sessions, err := a.sessions()
 	if err != nil {
 		return err
@@ -49,15 +52,11 @@ func (a *app) workbench(ctx context.Context, dir string, launch launchFlags, lab
 	if err := rebindKeys(sessions.Settings); err != nil {
 		return err
 	}
-	options := tui.Options{Sessions: sessions, Library: a.library, Dir: dir, Label: label}
-	if launch.given() {
-		spec, err := launch.spec(sessions, dir)
-		if err != nil {
-			return err
-		}
-		if options.First, err = sessions.Launch(spec); err != nil {
-			return err
-		}
+	server := control.Serve(sessions, a.library)
+	defer server.Close()
+	options := tui.Options{Sessions: sessions, Approvals: server.Approvals, Library: a.library, Dir: dir, Label: label}
+	if options.First, err = launch.first(sessions, dir); err != nil {
+		return err
 	}
 	// SIGINT is left to the screen, which knows to ignore it while an editor has the terminal.
 	ctx, stop := signal.NotifyContext(context.WithoutCancel(ctx), syscall.SIGTERM, syscall.SIGHUP)
@@ -72,4 +71,23 @@ func rebindKeys(settings config.Settings) error {
 		}
 	}
 	return nil
+}
+
+// first is the session that the workbench opens on, or nil if the flags name none.
+func (f *launchFlags) first(sessions *session.Manager, dir string) (*session.Session, error) {
+	if f.latest {
+		latest, err := sessions.Latest(dir)
+		if err != nil {
+			return nil, err
+		}
+		return sessions.Open(latest.ID)
+	}
+	if f.harness == "" && f.loadout == "" {
+		return nil, nil
+	}
+	spec, err := f.spec(sessions, dir)
+	if err != nil {
+		return nil, err
+	}
+	return sessions.Launch(spec)
 }

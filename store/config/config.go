@@ -18,9 +18,17 @@ const (
 	defaultArchiveDays = 14
 )
 
+// The ways to call the user to a session that is out of view. The bell is the default.
+const (
+	NotifyBell    = "bell"
+	NotifyDesktop = "desktop"
+	NotifyOff     = "off"
+)
+
 // Settings is the content of battlelab.toml.
 type Settings struct {
 	ArchiveDays      int
+	Notify           string
 	ProjectRoots     []string
 	FolderExclusions []string
 	Harness          map[string]Harness
@@ -82,6 +90,7 @@ func (s Settings) Mistake(key string, err error) error { return s.source.mistake
 func (s *Settings) read(v value) {
 	v.fields(fields{
 		"archive_days":      count(&s.ArchiveDays),
+		"notify":            oneOf(&s.Notify, NotifyBell, NotifyDesktop, NotifyOff),
 		"project_roots":     list(&s.ProjectRoots),
 		"folder_exclusions": list(&s.FolderExclusions),
 		"harness":           named(&s.Harness, (*Harness).read),

@@ -112,6 +112,14 @@ func text(into *string) func(value) {
 	}
 }
 
+func oneOf(into *string, choices ...string) func(value) {
+	return func(v value) {
+		if *into, _ = v.raw.(string); !slices.Contains(choices, *into) {
+			v.fail(`must be one of "` + strings.Join(choices, `", "`) + `"`)
+		}
+	}
+}
+
 func count(into *int) func(value) {
 	return func(v value) {
 		n, ok := v.raw.(int64)

@@ -50,3 +50,22 @@ func TestWhatIsStoredNowhereIsMaskedForADay(t *testing.T) {
 		masks("first-value, [secret], typed-value")
 	})
 }
+
+func TestAHeldValueStaysMaskedUntilItIsReleased(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		paths, err := store.Under(t.TempDir())
+		if err != nil {
+			t.Fatal(err)
+		}
+		redactor := redact.New()
+		secrets := known.New(library.Open(paths), redactor)
+		secrets.Hold("session", []vault.Secret{vault.NewSecret("typed-value")})
+		time.Sleep(48 * time.Hour) // on the test's own clock
+		for _, want := range []string{"[secret]", "typed-value"} {
+			if _, err := secrets.Refresh(); err != nil || redactor.Mask("typed-value") != want {
+				t.Errorf("got %q (%v), want %q", redactor.Mask("typed-value"), err, want)
+			}
+			secrets.Release("session")
+		}
+	})
+}

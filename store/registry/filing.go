@@ -31,6 +31,11 @@ func (r *Registry) SetArchived(id string, archived bool) error {
 	return file(r, id, "archived = ?", archived)
 }
 
+// LetRest takes a session off the list of those to resume after a restart.
+func (r *Registry) LetRest(id string) error {
+	return file(r, id, "details = json_remove(details, ?)", "$.was_live")
+}
+
 // Message is a draft or a queued message, with its secrets masked.
 type Message struct {
 	Text    string             `json:"text"`
@@ -39,14 +44,17 @@ type Message struct {
 	Command bool               `json:"command,omitempty"`
 }
 
+// ifLogged is the value given, or nothing where the session's project keeps no transcripts.
+const ifLogged = "iif((SELECT project FROM workspaces WHERE id = workspace) IN " + unloggedProjects + ", '', ?)"
+
 // SaveDraft keeps a session's draft.
 func (r *Registry) SaveDraft(id string, draft Message) error {
-	return fileJSON(r, id, "draft = ?", draft, draft.Text == "" && len(draft.Images) == 0)
+	return fileJSON(r, id, "draft = "+ifLogged, draft, draft.Text == "" && len(draft.Images) == 0)
 }
 
 // SaveQueue keeps a session's queue.
 func (r *Registry) SaveQueue(id string, queue []Message) error {
-	return fileJSON(r, id, "queue = ?", queue, len(queue) == 0)
+	return fileJSON(r, id, "queue = "+ifLogged, queue, len(queue) == 0)
 }
 
 func fileJSON[T any](r *Registry, id, assignment string, value T, empty bool) error {

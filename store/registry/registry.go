@@ -75,6 +75,17 @@ CREATE TABLE pieces (
 	text    TEXT NOT NULL,
 	UNIQUE (session, seq, start)
 ) STRICT;
+-- The search index. Each row is a filter of some of the text of the entries from first to last.
+CREATE TABLE blocks (
+	key      INTEGER PRIMARY KEY,
+	session  INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+	first    INTEGER NOT NULL,
+	last     INTEGER NOT NULL,
+	earliest INTEGER NOT NULL,
+	latest   INTEGER NOT NULL,
+	grams    BLOB NOT NULL
+) STRICT;
+CREATE INDEX blocks_by_session ON blocks (session);
 -- The session is named by its id, since a message is recorded even if its session never starts.
 CREATE TABLE sent (
 	key     INTEGER PRIMARY KEY,
@@ -138,8 +149,7 @@ func (r *Registry) open() (*sql.DB, error) {
 	if file, err := os.OpenFile(r.path(), os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		file.Close()
 	}
-	name := url.URL{Scheme: "file", Path: r.path(), RawQuery: "_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)&_pragma=synchronous(normal)"}
-	db, err := sql.Open("sqlite", name.String())
+	db, err := r.connect("&_txlock=immediate&_pragma=foreign_keys(1)&_pragma=synchronous(normal)")
 	if err != nil {
 		return nil, err
 	}
@@ -148,6 +158,11 @@ func (r *Registry) open() (*sql.DB, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+func (r *Registry) connect(options string) (*sql.DB, error) {
+	name := url.URL{Scheme: "file", Path: r.path(), RawQuery: "_pragma=busy_timeout(10000)" + options}
+	return sql.Open("sqlite", name.String())
 }
 
 func migrate(db *sql.DB) error {

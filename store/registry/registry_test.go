@@ -105,7 +105,7 @@ func TestOnlyTheOwnerCanReadTheFiles(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "state")
 	r := open(t, dir)
 	must(t, r.Save(record("abc"), nil))
-	hold, err := r.Hold(registry.Holder{Session: "abc"})
+	hold, err := r.Hold(Holder{Session: "abc"})
 	must(t, err)
 	defer hold.Close()
 	must(t, filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
@@ -141,13 +141,13 @@ func TestWritersThatStartTogetherLoseNothing(t *testing.T) {
 
 func TestASessionHasOneHolderAtATime(t *testing.T) {
 	dir := t.TempDir()
-	first, err := Open(dir).Hold(registry.Holder{Session: "abc"})
+	first, err := Open(dir).Hold(Holder{Session: "abc"})
 	must(t, err)
-	if _, err := Open(dir).Hold(registry.Holder{Session: "abc"}); !errors.Is(err, ErrHeld) {
+	if _, err := Open(dir).Hold(Holder{Session: "abc"}); !errors.Is(err, ErrHeld) {
 		t.Fatalf("a second holder got %v", err)
 	}
 	must(t, first.Close())
-	second, err := Open(dir).Hold(registry.Holder{Session: "abc"})
+	second, err := Open(dir).Hold(Holder{Session: "abc"})
 	must(t, err)
 	must(t, second.Close())
 }

@@ -32,15 +32,15 @@ func (d *Desk) Bindings() []keys.Binding {
 	newSession := keys.NewSession.Do(d.Launch)
 	waiting := d.NextWaiting(func(then func() tea.Cmd) tea.Cmd { return then() })
 	if d.current == nil {
-		return slices.Concat(bindings, []keys.Binding{newSession, waiting}, d.templateBindings())
+		return slices.Concat(bindings, []keys.Binding{newSession, waiting}, d.templateBindings(), d.arrivalBindings())
 	}
 	only := keys.When(len(d.open) < 2, "No other tab is open")
-	return slices.Concat(bindings, d.current.Bindings(), d.templateBindings(), []keys.Binding{
+	return slices.Concat(bindings, d.current.Bindings(), d.templateBindings(), d.filingBindings(d.rail.Row(d.currentID())), d.arrivalBindings(), []keys.Binding{
 		nextPane.Call(d.focusNext), newSession, waiting,
 		focusRail.Call(func() { d.current.SetFocus(tab.Elsewhere) }),
 		keys.NextTab.Do(func() tea.Cmd { return d.switchTab(1) }).Unless(only),
 		keys.PreviousTab.Do(func() tea.Cmd { return d.switchTab(-1) }).Unless(only),
-		closeTab.Do(d.closeTab),
+		closeTab.Do(func() tea.Cmd { return d.closeTab(d.currentID()) }),
 		showOverview.Call(func() { d.overview = !d.overview }).Unless(keys.When(!d.narrow, "The Overview is on the right")),
 	})
 }
@@ -62,8 +62,7 @@ func (d *Desk) Launch() tea.Cmd { return d.launchThen(d.tick) }
 
 func (d *Desk) launchThen(then func() tea.Cmd) tea.Cmd {
 	options := launch.Options{Sessions: d.Sessions, Dir: d.dir, Launched: func(s *session.Session) tea.Cmd {
-		d.Show(s)
-		return then()
+		return d.openThen(d.tabOf(s).Session.ID(), then)
 	}}
 	if d.current != nil {
 		options.Dir, options.Harness = d.current.Status.Dir, d.current.Status.Harness.ID
@@ -72,17 +71,7 @@ func (d *Desk) launchThen(then func() tea.Cmd) tea.Cmd {
 }
 
 func (d *Desk) switchTab(by int) tea.Cmd {
-	return d.Open(d.open[(slices.Index(d.open, d.current)+by+len(d.open))%len(d.open)].Session.ID())
-}
-
-func (d *Desk) closeTab() tea.Cmd {
-	i := slices.Index(d.open, d.current)
-	d.open, d.current = slices.Delete(d.open, i, i+1), nil
-	if len(d.open) == 0 {
-		d.rail.SetCurrent("")
-		return nil
-	}
-	return d.Open(d.open[max(i-1, 0)].Session.ID())
+	return d.Open(d.open[(slices.Index(d.open, d.currentID())+by+len(d.open))%len(d.open)])
 }
 
 func (d *Desk) showNextWaiting() tea.Cmd {

@@ -3,11 +3,12 @@ package desk
 
 import (
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/acp/session"
-	"battlelab/store/transcript"
+	"battlelab/store/registry"
 	"battlelab/tui/pane"
 	"battlelab/tui/rail"
 	"battlelab/tui/tab"
@@ -18,20 +19,29 @@ type Desk struct {
 	tab.Shared
 	dir  string
 	rail *rail.Rail
-	// tabs has every session that this process has touched, and open those in the tab bar.
+	// tabs has every session that this process has touched. open has the ids in the tab bar, some of which it may not have yet.
 	tabs    map[string]*tab.Tab
-	open    []*tab.Tab
+	open    []string
 	current *tab.Tab
 	// overview is set while the Overview takes the conversation's place on a narrow screen.
 	overview, narrow bool
-	ticking          bool
-	zones            pane.Zones
+	// hidden is set while the user is looking at another page or another window.
+	hidden bool
+	// wasLive has the sessions that the last workbench left live, and foreign counts conversations on offer for import.
+	wasLive []string
+	foreign int
+	// tickAt is when the clocks are next redrawn, or zero.
+	tickAt time.Time
+	zones  pane.Zones
 }
 
 // New returns an empty desk. New sessions start in dir unless another session suggests otherwise.
 func New(shared tab.Shared, dir string) *Desk {
 	d := &Desk{Shared: shared, dir: dir, tabs: map[string]*tab.Tab{}}
-	d.rail = rail.New(d.Open)
+	d.rail = rail.New(rail.Options{
+		ArchiveDays: shared.Sessions.Settings.ArchiveDays, Now: time.Now,
+		Open: d.Open, Actions: d.rowBindings, Pin: d.pin,
+	})
 	return d
 }
 
@@ -45,8 +55,8 @@ func (d *Desk) tabOf(s *session.Session) *tab.Tab {
 // Show brings a session on screen, with the composer ready.
 func (d *Desk) Show(s *session.Session) {
 	t := d.tabOf(s)
-	if !slices.Contains(d.open, t) {
-		d.open = append(d.open, t)
+	if !slices.Contains(d.open, s.ID()) {
+		d.open = append(d.open, s.ID())
 	}
 	d.current, d.overview, t.Unread = t, false, false
 	t.SetFocus(tab.Composer)
@@ -61,28 +71,54 @@ func (d *Desk) Open(id string) tea.Cmd { return d.openThen(id, d.tick) }
 func (d *Desk) Enter() tea.Cmd { return d.tick() }
 
 func (d *Desk) openThen(id string, then func() tea.Cmd) tea.Cmd {
-	if t := d.tabs[id]; t != nil {
-		d.Show(t.Session)
+	return d.with(id, func(s *session.Session) tea.Cmd {
+		d.Show(s)
+		d.keepTabs()
 		return then()
-	}
-	return d.Host.Hold(pane.Async(
-		func() (*session.Session, error) { return d.Sessions.Open(id) },
-		func(s *session.Session, err error) tea.Cmd {
-			if err != nil {
-				d.Host.Fail(err)
-				return nil
-			}
-			d.Show(s)
-			return then()
-		}))
+	})
 }
 
-func (d *Desk) apply(update session.Update) {
-	t := d.tabOf(update.Session)
-	t.Apply(update)
-	news := slices.ContainsFunc(update.Entries, func(e transcript.Entry) bool { return e.Kind != transcript.KindUser })
-	t.Unread = t != d.current && (t.Unread || news && update.Status.State.Live())
-	d.rail.Set(t.Status, t.Unread)
+// with calls do with a session, reading it from the registry first if need be.
+func (d *Desk) with(id string, do func(*session.Session) tea.Cmd) tea.Cmd {
+	if t := d.tabs[id]; t != nil {
+		return do(t.Session)
+	}
+	return pane.Fetch(d.Host, func() (*session.Session, error) { return d.Sessions.Open(id) }, do)
+}
+
+func (d *Desk) currentID() string {
+	if d.current == nil {
+		return ""
+	}
+	return d.current.Session.ID()
+}
+
+func (d *Desk) keepTabs() {
+	d.Sessions.SaveDesk(registry.Desk{Tabs: slices.Clone(d.open), Current: d.currentID()})
+}
+
+// closeTab takes a session out of the tab bar. If it was on screen, the one before it takes its place.
+func (d *Desk) closeTab(id string) tea.Cmd {
+	i := slices.Index(d.open, id)
+	if i < 0 {
+		return nil
+	}
+	d.open = slices.Delete(d.open, i, i+1)
+	if d.currentID() == id {
+		d.current = nil
+		if d.rail.SetCurrent(""); len(d.open) > 0 {
+			return d.Open(d.open[max(i-1, 0)])
+		}
+	}
+	d.keepTabs()
+	return nil
+}
+
+// remove forgets a session that no longer exists.
+func (d *Desk) remove(id string) tea.Cmd {
+	delete(d.tabs, id)
+	d.rail.Remove(id)
+	return d.closeTab(id)
 }
 
 // Count is the number of sessions for which a test holds.
@@ -95,7 +131,7 @@ func (d *Desk) Count(test func(*tab.Tab) bool) (n int) {
 	return n
 }
 
-// Rows lists every session, as the rail orders them.
+// Rows lists the sessions that are not archived, as the rail orders them.
 func (d *Desk) Rows() []*rail.Row { return d.rail.Rows() }
 
 func (d *Desk) railFocused() bool { return d.current == nil || d.current.Focus() == tab.Elsewhere }
@@ -109,4 +145,17 @@ func (d *Desk) Update(msg tea.Msg) tea.Cmd {
 		return d.rail.Update(msg)
 	}
 	return d.current.Update(msg)
+}
+
+// Settle follows every message. hidden says that the user is looking elsewhere.
+func (d *Desk) Settle(hidden bool) tea.Cmd {
+	d.hidden = hidden
+	for _, t := range d.tabs {
+		t.KeepDraft()
+	}
+	if t := d.current; t != nil && t.Unread && !hidden {
+		t.Unread = false
+		d.rail.Set(t.Status, false)
+	}
+	return d.tick()
 }

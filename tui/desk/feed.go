@@ -8,73 +8,104 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/acp/session"
-	"battlelab/store/registry"
-	"battlelab/store/transcript"
 	"battlelab/tui/pane"
 )
 
-// streamEvery spaces out the frames of a stream. Drawing costs far more than receiving, and keys do not wait for it.
-const streamEvery = 40 * time.Millisecond
+const (
+	// streamEvery spaces out the frames of a stream. Drawing costs far more than receiving, and keys do not wait for it.
+	streamEvery = 40 * time.Millisecond
+	listEvery   = 200 * time.Millisecond
+)
 
-// Start fills the rail from the registry, and follows the sessions until ctx ends.
+// Start follows the sessions, this process's and the registry's, until ctx ends.
 func (d *Desk) Start(ctx context.Context) tea.Cmd {
-	sub := d.Sessions.Subscribe()
+	sub, roster := d.Sessions.Subscribe(), d.Sessions.Roster()
 	context.AfterFunc(ctx, sub.Close)
-	return tea.Batch(d.follow(ctx, sub, time.Time{}), pane.Async(d.Sessions.Stored, d.listStored), d.recallHistory())
+	first := true
+	list := func(listing session.Listing) tea.Cmd {
+		cmd := d.list(listing)
+		if first {
+			first, cmd = false, tea.Batch(cmd, d.arrive(ctx, listing))
+		}
+		return cmd
+	}
+	return tea.Batch(d.restoreTabs(), follow(ctx, d.Host, 0, streamEvery, sub.Next, d.apply), follow(ctx, d.Host, 0, listEvery, roster.Next, list))
 }
 
-// recallHistory lets Up reach what the user typed before this start.
-func (d *Desk) recallHistory() tea.Cmd {
-	const most = 50
-	return pane.Async(func() ([]registry.Sent, error) { return d.Sessions.History(most) }, func(sent []registry.Sent, _ error) tea.Cmd {
-		for _, message := range slices.Backward(sent) { // a failure is the registry's, which the rail reports
-			if message.Author == transcript.ByUser {
-				d.History.Add(session.Message{Text: message.Text, Command: message.Command}.Literal())
-			}
+// follow asks for the next batch only once the last has been applied, so batches grow instead of piling up.
+func follow[T any](ctx context.Context, host pane.Host, wait, every time.Duration, next func(context.Context) (T, error), apply func(T) tea.Cmd) tea.Cmd {
+	later := func() (T, error) {
+		time.Sleep(wait)
+		return next(ctx)
+	}
+	return pane.Async(later, func(batch T, err error) tea.Cmd {
+		if ctx.Err() != nil {
+			return nil
 		}
-		return nil
+		return tea.Batch(pane.Checked(host, apply)(batch, err), follow(ctx, host, every, every, next, apply))
 	})
 }
 
-func (d *Desk) listStored(stored []session.Status, err error) tea.Cmd {
-	if err != nil {
-		d.Host.Fail(err)
+func (d *Desk) apply(updates []session.Update) tea.Cmd {
+	var cmds []tea.Cmd
+	for _, update := range updates {
+		t, now := d.tabOf(update.Session), update.Status
+		before, unseen := t.Status, t != d.current || d.hidden
+		t.Apply(update)
+		// What a start replays is no news.
+		news := len(update.Entries) > 0 && (now.State == session.Working || now.LastTurn != before.LastTurn)
+		t.Unread = unseen && (t.Unread || news)
+		d.rail.Set(now, t.Unread)
+		if unseen {
+			cmds = append(cmds, d.alert(before, now))
+		}
+		if now.State.Live() || now.Archived {
+			d.wasLive = slices.DeleteFunc(d.wasLive, func(id string) bool { return id == now.ID })
+		}
 	}
-	for _, status := range stored {
+	return tea.Batch(cmds...)
+}
+
+func (d *Desk) list(listing session.Listing) tea.Cmd {
+	var cmds []tea.Cmd
+	for _, status := range listing.Changed {
 		if d.tabs[status.ID] == nil {
 			d.rail.Set(status, false)
 		}
 	}
-	return nil
-}
-
-// follow asks for the next batch only once the last has been applied, so batches grow instead of piling up.
-func (d *Desk) follow(ctx context.Context, sub *session.Subscription, notBefore time.Time) tea.Cmd {
-	next := func() ([]session.Update, error) {
-		time.Sleep(time.Until(notBefore))
-		return sub.Next(ctx)
+	for _, id := range listing.Removed {
+		cmds = append(cmds, d.remove(id))
 	}
-	return pane.Async(next, func(updates []session.Update, err error) tea.Cmd {
-		if err != nil {
-			return nil
+	var pinned []string
+	for _, project := range listing.Projects {
+		if project.Pinned {
+			pinned = append(pinned, project.Dir)
 		}
-		for _, update := range updates {
-			d.apply(update)
-		}
-		return tea.Batch(d.follow(ctx, sub, time.Now().Add(streamEvery)), d.tick())
-	})
+	}
+	d.rail.SetPinned(pinned)
+	return tea.Batch(cmds...)
 }
 
-// tick redraws each second while a clock is on screen, and at no other time.
+// tick redraws when a clock on screen next changes, and at no other time.
 func (d *Desk) tick() tea.Cmd {
-	if d.ticking || d.current == nil || d.current.Status.State != session.Working && d.current.Status.State != session.Starting {
+	wait := d.rail.NextChange()
+	if t := d.current; t != nil && (t.Status.State == session.Working || t.Status.State == session.Starting) {
+		if second := time.Second - time.Since(t.Status.Since)%time.Second; wait <= 0 || second < wait {
+			wait = second
+		}
+	}
+	const slack = 50 * time.Millisecond
+	at := time.Now().Add(wait)
+	if wait <= 0 || !d.tickAt.IsZero() && d.tickAt.Before(at.Add(slack)) {
 		return nil
 	}
-	d.ticking = true
-	return tea.Tick(time.Second-time.Since(d.current.Status.Since)%time.Second, func(time.Time) tea.Msg {
+	d.tickAt = at
+	return tea.Tick(wait, func(time.Time) tea.Msg {
 		return pane.Then(func() tea.Cmd {
-			d.ticking = false
-			return d.tick()
+			if d.tickAt.Equal(at) {
+				d.tickAt = time.Time{}
+			}
+			return nil
 		})
 	})
 }

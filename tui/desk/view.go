@@ -5,7 +5,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"battlelab/tui/badge"
 	"battlelab/tui/keys"
 	"battlelab/tui/overview"
 	"battlelab/tui/pane"
@@ -96,15 +95,22 @@ func (d *Desk) tabBar(x, width int) string {
 			return nil
 		}))
 	}
-	const narrowest, widest = 16, 48
+	const narrowest, widest = 18, 48
 	room := width - text.Width(right) - 1
 	fit := max(min(room/narrowest, len(d.open)), 1)
-	first := max(slices.Index(d.open, d.current)-fit+1, 0)
+	first := max(slices.Index(d.open, d.currentID())-fit+1, 0)
 	bar := ""
-	for _, t := range d.open[first : first+fit] {
-		title := text.Cut(t.Status.Name(), min(room/fit, widest)-4)
-		label := " " + badge.Of(t.Status, t.Unread).Sign() + " " + text.Tab(title, t == d.current && !d.overview) + " "
-		d.zones.Add(x+text.Width(bar), 0, text.Width(label), 1, pane.OnClick(func() tea.Cmd { return d.Open(t.Session.ID()) }))
+	for _, id := range d.open[first : first+fit] {
+		row, current := d.rail.Row(id), id == d.currentID() && !d.overview
+		if row == nil {
+			continue // the rail is still being read
+		}
+		title, click := text.Tab(text.Cut(row.Title, min(room/fit, widest)-8), current), func() tea.Cmd { return d.Open(id) }
+		if current {
+			title, click = title+theme.Dim.Render(" ✎"), func() tea.Cmd { d.rename(row); return nil }
+		}
+		label := " " + row.Badge.Sign() + " " + row.Glyph + " " + title + " "
+		d.zones.Add(x+text.Width(bar), 0, text.Width(label), 1, pane.OnClick(click))
 		bar += label
 	}
 	return text.Spread(bar, right, width)

@@ -84,3 +84,29 @@ func Leave(from Pane, then func() tea.Cmd) tea.Cmd {
 	}
 	return then()
 }
+
+// Attempt runs brief work off the event loop, with input held back. It shows a failure, and otherwise calls done, which may be nil.
+func Attempt(host Host, work func() error, done func()) tea.Cmd {
+	return Fetch(host, func() (struct{}, error) { return struct{}{}, work() }, func(struct{}) tea.Cmd {
+		if done != nil {
+			done()
+		}
+		return nil
+	})
+}
+
+// Fetch is [Attempt] for work that has a result.
+func Fetch[T any](host Host, work func() (T, error), done func(T) tea.Cmd) tea.Cmd {
+	return host.Hold(Async(work, Checked(host, done)))
+}
+
+// Checked is an end for [Async] that shows a failure, and otherwise calls done.
+func Checked[T any](host Host, done func(T) tea.Cmd) func(T, error) tea.Cmd {
+	return func(result T, err error) tea.Cmd {
+		if err != nil {
+			host.Fail(err)
+			return nil
+		}
+		return done(result)
+	}
+}

@@ -1,12 +1,15 @@
 package tab
 
 import (
+	"strings"
+
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/acp/session"
 	"battlelab/store/transcript"
 	"battlelab/tui/ask"
 	"battlelab/tui/keys"
+	"battlelab/tui/pane"
 	"battlelab/tui/widget/dialog"
 	"battlelab/tui/widget/editor"
 )
@@ -23,7 +26,7 @@ var (
 	mode      = keys.Declare("session.mode", "Change the mode", "prefix d").Slash("mode")
 	options   = keys.Declare("session.options", "All of the harness's options", "prefix O").Slash("options")
 	start     = keys.Declare("session.start", "Resume or restart the session", "prefix s").Slash("resume")
-	stop      = keys.Declare("session.stop", "Stop the session's process", "prefix x").Slash("stop")
+	stop      = keys.Declare("session.stop", "Detach: stop its process", "prefix x").Slash("stop")
 
 	copyRemedy = keys.Declare("session.copy_remedy", "Copy the install or sign-in command", "prefix c")
 )
@@ -49,7 +52,7 @@ func (t *Tab) actions() []keys.Binding {
 		t.optionBinding(mode, transcript.Mode, "modes"),
 		options.Call(t.pickOption).Unless(keys.When(len(t.Status.Options) == 0, "The session offers no options now")),
 		start.Call(func() { t.Session.Start(session.Choices{}) }).Unless(keys.When(live, "The session is live already")),
-		stop.Call(t.stop).Unless(keys.When(!live, "The session has no process")),
+		stop.Do(t.Detach).Unless(keys.When(!live, "The session has no process")),
 	}
 	if command := t.remedy(); command != "" {
 		bindings = append(bindings, copyRemedy.Do(func() tea.Cmd { return t.Host.Copy(command) }))
@@ -69,12 +72,25 @@ func (t *Tab) interrupt() {
 	}
 }
 
-func (t *Tab) stop() {
-	if !t.Status.State.Busy() || !t.Status.Cancelled.IsZero() {
+// Detach ends the session's process.
+func (t *Tab) Detach() tea.Cmd {
+	detach := func() tea.Cmd {
 		t.Session.Stop()
-		return
+		return nil
 	}
-	dialog.Ask(t.Host, "Stop the session?", "It is still working. Stopping ends the harness and every command that it started. The conversation is kept.",
-		dialog.Answer{Label: "Let it work"},
-		dialog.Answer{Label: "Stop it", Do: func() tea.Cmd { t.Session.Stop(); return nil }})
+	return t.BeforeEnding("Stop", detach)
+}
+
+// BeforeEnding lists what still runs in the session, if anything does, and asks before it calls end. verb names what end does.
+func (t *Tab) BeforeEnding(verb string, end func() tea.Cmd) tea.Cmd {
+	running := func() ([]string, error) { return t.Session.Running(), nil }
+	return pane.Fetch(t.Host, running, func(work []string) tea.Cmd {
+		// A turn that the user has cancelled already is nothing to ask about.
+		if len(work) == 0 || len(work) == 1 && !t.Status.Cancelled.IsZero() {
+			return end()
+		}
+		dialog.Ask(t.Host, verb+" the session?", "The conversation is kept, but this is still running, and would end:\n\n"+strings.Join(work, "\n"),
+			dialog.Answer{Label: "Let it work"}, dialog.Answer{Label: verb + " it", Do: end})
+		return nil
+	})
 }

@@ -52,6 +52,8 @@ type Tab struct {
 	// answered is the last request answered here. It may still be in a status that was on its way.
 	answered int
 	focus    Focus
+	// kept is the draft as the session last had it from us.
+	kept session.Message
 
 	zones, promptZones pane.Zones
 }
@@ -66,6 +68,9 @@ func New(shared Shared, s *session.Session, status session.Status) *Tab {
 		AttachFile: shared.Library.UploadFile, AttachData: shared.Library.Upload,
 		History: shared.History, Files: shared.Files,
 	})
+	if t.kept = s.Draft(); t.kept.Check() == nil {
+		t.composer.Insert(composer.Draft{Text: t.kept.Text, Images: t.kept.Images})
+	}
 	return t
 }
 
@@ -105,6 +110,14 @@ func (t *Tab) SetFocus(focus Focus) {
 	t.chat.SetFocused(focus == Conversation)
 	if t.card != nil {
 		t.card.Focused = focus == Request
+	}
+}
+
+// KeepDraft hands the session its draft, if that has changed.
+func (t *Tab) KeepDraft() {
+	if draft := t.Draft(); !draft.Same(t.kept) {
+		t.kept = draft
+		t.Session.SetDraft(draft)
 	}
 }
 

@@ -100,6 +100,10 @@ func (t *Tab) activity(width int) (lines []string) {
 	switch elapsed := theme.Dim.Render(seconds(s.Since)); {
 	case s.State == session.Failed:
 		return append(lines, t.problem(width)...)
+	case s.Elsewhere != nil:
+		state = theme.Dim.Render(theme.Detached + " live in " + s.Elsewhere.String())
+	case s.Archived && s.State == session.Detached:
+		state = theme.Dim.Render(theme.Detached + " archived" + theme.Dot + "a message brings it back")
 	case s.State == session.Detached:
 		state = text.Join(state, theme.Dim.Render("a message resumes it"))
 	case !s.Cancelled.IsZero() && time.Since(s.Cancelled) >= deaf:
