@@ -72,6 +72,13 @@ func TestMask(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
+			byPlaces := test.text
+			for _, place := range slices.Backward(r.Find(test.text)) {
+				byPlaces = byPlaces[:place[0]] + "[secret]" + byPlaces[place[1]:]
+			}
+			if byPlaces != test.want {
+				t.Errorf("masking what Find gives makes %q, want %q", byPlaces, test.want)
+			}
 			if got := r.Mask(test.text); got != test.want {
 				t.Errorf("Mask = %q, want %q", got, test.want)
 			}

@@ -109,7 +109,11 @@ func (s *story) close(at time.Time, ended transcript.TurnEnded) {
 	}
 }
 
+// compacted is part of the turn only if that was still under way.
 func (s *story) compacted(summary string) {
+	if s.answered {
+		s.settle()
+	}
 	s.add(transcript.Compaction{ID: strconv.Itoa(len(s.Moments)), Status: transcript.Completed, Summary: summary})
 }
 

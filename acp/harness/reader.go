@@ -66,7 +66,7 @@ func slug(dir string) string {
 func (s Scope) maySlug(name string) bool {
 	return s.Dirs == nil || slices.ContainsFunc(s.Dirs, func(root string) bool {
 		// They count a character beyond the basic plane as two, so only the letters are compared.
-		letters, wanted := strings.ReplaceAll(name, "-", ""), strings.ReplaceAll(slug(root), "-", "")
+		letters, wanted := strings.ReplaceAll(slug(name), "-", ""), strings.ReplaceAll(slug(root), "-", "")
 		return letters == wanted || (s.Below || len(root) > 200) && strings.HasPrefix(letters, wanted)
 	})
 }

@@ -17,7 +17,10 @@ import (
 	"battlelab/store/transcript"
 )
 
-const withheldTitle = "Title withheld: it may hold a secret"
+const (
+	withheldTitle = "Title withheld: it may hold a secret"
+	untitled      = "Untitled"
+)
 
 // Foreign is a conversation that a harness has, and that is no session of ours.
 type Foreign struct {
@@ -122,7 +125,7 @@ func (m *Manager) listedTitle(from Foreign, summary harness.Summary, masks []reg
 		return withheldTitle
 	}
 	m.secrets.Remember(v.found.values())
-	return cmp.Or(v.title(m, summary.Title), firstLine(m.Redactor.Text(past.Opening())), "Untitled")
+	return cmp.Or(v.title(m, summary.Title), firstLine(m.Redactor.Text(past.Opening())), untitled)
 }
 
 func (m *Manager) list(ctx context.Context, h harness.Harness, scope harness.Scope) (all []harness.Summary, err error) {

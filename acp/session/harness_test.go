@@ -16,12 +16,12 @@ import (
 	"battlelab/acp/session"
 	"battlelab/redact"
 	"battlelab/store"
-	"battlelab/store/library"
+	"battlelab/store/transcript"
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }
 
-// lab is a real harness, and a window on it.
+// lab is a real harness with a scripted model behind it.
 type lab struct {
 	*rig.Rig
 	id string
@@ -72,15 +72,19 @@ func (s *tab) exchange(message session.Message) {
 	must(s.t, err)
 }
 
-// spoken checks the conversation without the harness's own notices.
+// said is the conversation without the harness's own notices.
+func (s *tab) said() []string {
+	s.catchUp()
+	return slices.DeleteFunc(s.lines(), func(line string) bool { return strings.HasPrefix(line, "notice") })
+}
+
 func (s *tab) spoken(ordinals ...string) {
 	s.t.Helper()
-	s.catchUp()
 	var want []string
 	for _, ordinal := range ordinals {
 		want = append(want, "user: "+strings.ToLower(ordinal)+" words", "agent: "+ordinal+" reply.", "-- end_turn")
 	}
-	equal(s.t, slices.DeleteFunc(s.lines(), func(line string) bool { return strings.HasPrefix(line, "notice") }), want)
+	equal(s.t, s.said(), want)
 }
 
 func TestRealConversationIsImportedResumedAndFollowed(t *testing.T) {
@@ -120,6 +124,30 @@ func TestRealConversationIsImportedResumedAndFollowed(t *testing.T) {
 	})
 }
 
+func TestRealTurnThatWasCutOffShowsNothingTwice(t *testing.T) {
+	eachHarness(t, func(t *testing.T, l lab, w *window) {
+		l.WriteFile(l.Path("a.txt"), "one\n")
+		l.Model.On("look", model.Step{Think: "Hmm.", Text: "Looking.", Calls: model.Read(l.Path("a.txt"))},
+			model.Step{Calls: model.SandboxedShell("ls")}, model.Step{Text: "Half way ", Hold: model.NewHold("through.")})
+		s := l.launch(w, session.Choices{})
+		s.send("look")
+		s.until("the reply is under way", func() bool {
+			for _, request := range s.status.Requests {
+				answer, _ := request.Offer(transcript.AllowOnce)
+				_ = s.Choose(request.ID, answer, "") // it may have been answered at the last look
+			}
+			return strings.Contains(strings.Join(s.lines(), "\n"), "Half way")
+		})
+		w = w.restarted()
+		s = w.open(s.ID())
+		before := s.said()
+		s.Start(session.Choices{})
+		s.reaches(session.Idle)
+		equal(t, s.said(), before)
+		equal(t, before[len(before)-1], "-- cut_off")
+	})
+}
+
 func TestRealConversationIsForked(t *testing.T) {
 	eachHarness(t, func(t *testing.T, l lab, w *window) {
 		s := l.launch(w, session.Choices{Ask: true})
@@ -148,7 +176,7 @@ func TestRealSecretsStayMaskedWhenNothingStoresThem(t *testing.T) {
 		message, token := w.login()
 		s := l.launch(w, session.Choices{})
 		s.exchange(message)
-		must(t, library.Open(w.Paths).DeleteVariable(token.Name, token.UpdatedAt))
+		w.deleteLogin(token)
 
 		w = w.restarted()
 		s = w.open(s.ID())

@@ -36,10 +36,8 @@ func (m *Manager) Import(ctx context.Context, from Foreign) (*Session, error) {
 	if err := s.catchUp(past); err != nil {
 		return nil, err
 	}
-	if s.record.Title == "" && s.veil.torn {
+	if s.veil.torn {
 		s.record.Title = withheldTitle
-	} else if s.record.Title == "" {
-		s.record.Title = s.veil.title(m, from.Title)
 	}
 	return m.store(s)
 }
@@ -68,7 +66,9 @@ func (m *Manager) fetch(ctx context.Context, h harness.Harness, from Foreign) (h
 	}
 	past := replay.Past()
 	mode, _ := options.Find(transcript.Mode)
-	past.Mode = mode.Value
+	if past.Mode = mode.Value; from.Title != withheldTitle && from.Title != untitled {
+		past.Title = cmp.Or(past.Title, from.Title)
+	}
 	// A replay has no times of its own.
 	for i := range past.Moments {
 		past.Moments[i].At = from.Updated

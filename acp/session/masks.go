@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 	"unicode"
@@ -182,9 +183,7 @@ func (s *Session) mark(text string) (unmark func(), err error) {
 // keepMasked masks secrets for as long as the session is open.
 func (s *Session) keepMasked(found uncovered) {
 	s.mu.Lock()
-	for id, values := range found {
-		s.veil.found[id] = values
-	}
+	maps.Copy(s.veil.found, found)
 	values := s.veil.found.values()
 	s.mu.Unlock()
 	if len(values) > 0 {

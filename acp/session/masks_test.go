@@ -9,6 +9,7 @@ import (
 
 	"battlelab/acp/acptest/mock"
 	"battlelab/acp/session"
+	"battlelab/store/library"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 
 // forgotten sends a stored and a typed secret to a harness, and gives a new window once neither is stored anywhere.
 func forgotten(w *window, harness string, sends int) (*window, *tab) {
-	message, _ := w.login()
+	message, token := w.login()
 	s, agent := w.launch(harness, session.Choices{}), w.program.Accept()
 	agent.Hello(`"agentCapabilities":{"loadSession":true,"sessionCapabilities":{"fork":{}}}`)
 	agent.Begin()
@@ -30,9 +31,17 @@ func forgotten(w *window, harness string, sends int) (*window, *tab) {
 		agent.EndTurn("end_turn")
 		s.reaches(session.Idle)
 	}
-	w.store("token", "rotated-since-then")
+	w.deleteLogin(token)
 	w = w.restarted()
 	return w, w.open(s.ID())
+}
+
+func (w *window) deleteLogin(token library.Variable) {
+	lib := library.Open(w.Paths)
+	snapshot, err := lib.Load()
+	must(w.t, err)
+	must(w.t, lib.DeleteTemplate(snapshot.Templates[0]))
+	must(w.t, lib.DeleteVariable(token))
 }
 
 func (w *window) neverShows(s *tab) {
@@ -105,12 +114,11 @@ func TestASecretTypedIntoAMessageStaysMasked(t *testing.T) {
 }
 
 func TestMasksOutliveTheirSessionAndCoverForksMadeOutside(t *testing.T) {
-	w := newWindow(t)
+	w := newWindow(t, withoutMock)
 	w.install("claude")
 	w, s := forgotten(w, "claude", 1)
 	must(t, w.Delete(t.Context(), s.ID()))
 	home, now := w.Paths.Home, time.Now()
-	w.program.Serve(func(a *mock.Agent) { a.Hello() })
 	w.claudeHas("s1", home, "", now, sentLogin, repeated)
 	w.claudeHas("copy", home, "", now, sentLogin, repeated)
 	w.claudeHas("fork", home, `,"forkedFrom":{"sessionId":"s1"}`, now, "> so "+typedValue, repeated)

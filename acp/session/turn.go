@@ -84,7 +84,9 @@ func (s *Session) interrupt() {
 }
 
 func (s *Session) turnEnded(l *link, ended transcript.TurnEnded) {
-	if s.turn == nil || errors.Is(ended.Err, acp.ErrEnded) {
+	// Qwen takes our closing for a cancel.
+	closing := s.manager.ctx.Err() != nil && ended.Reason == transcript.StopCancelled
+	if s.turn == nil || closing || errors.Is(ended.Err, acp.ErrEnded) {
 		return // the exit ends the turn, and knows more
 	}
 	end, cause := transcript.TurnEnd{Reason: transcript.StopReason(s.root.text(string(ended.Reason))), Tokens: ended.Tokens}, ""

@@ -87,7 +87,6 @@ func TestOneThatFailsStaysInTheDialog(t *testing.T) {
 	s.Press("ctrl+a", "enter")
 	s.Sees("[✓] CC Fix totals", "cannot be read")
 	s.Lacks("Fix login")
-	t.Log(s.Screen())
 }
 
 func TestAProjectWithNoneSaysSo(t *testing.T) {
