@@ -13,6 +13,7 @@ var codex = Harness{
 	Tested:  "2.14.1", minVersion: "2.2.2",
 	Asking:        []string{"read-only"},
 	CommandsRunOn: true,
+	Helper:        "/codex-code-mode-host",
 	nesting:       []string{"CODEX_THREAD_ID"},
 	dialect:       codexDialect, reader: codexReader, Forks: true,
 }

@@ -29,6 +29,8 @@ type Harness struct {
 	Asking []string
 	// CommandsRunOn is set where cancelling a turn leaves its commands running.
 	CommandsRunOn bool
+	// Helper is part of the command line of a process that the harness starts for its own use, as it would a command.
+	Helper string
 	// Forks is set where the harness is known to copy a conversation.
 	Forks bool
 

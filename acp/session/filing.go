@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"battlelab/store/registry"
 	"battlelab/store/transcript"
@@ -97,9 +98,9 @@ func (s *Session) Running() (work []string) {
 	}
 	s.mu.Unlock()
 
-	jobs := l.conn.Trace().Jobs()
+	jobs, helper := l.conn.Trace().Jobs(), s.Status().Harness.Helper
 	for _, pid := range slices.Sorted(maps.Keys(jobs)) {
-		if _, helper := l.helpers[pid]; !helper {
+		if _, early := l.helpers[pid]; !early && (helper == "" || !strings.Contains(jobs[pid], helper)) {
 			work = append(work, "$ "+firstLine(s.manager.Redactor.Text(jobs[pid])))
 		}
 	}

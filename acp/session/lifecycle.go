@@ -57,7 +57,7 @@ func (s *Session) run(l *link) {
 	defer l.stop(nil)
 	hold, err := s.manager.hold(s.id)
 	if err == nil {
-		s.edit(func() { l.hold, s.elsewhere = hold, nil })
+		s.edit(func() { l.hold, s.elsewhere, s.outside = hold, nil, false })
 		if err = s.open(l); err == nil {
 			s.serve(l)
 		}

@@ -120,7 +120,7 @@ func TestAConversationHasOneProcess(t *testing.T) {
 
 	elsewhere := w.another().open(s.ID())
 	elsewhere.send("me too")
-	elsewhere.fails("live in another battlelab window")
+	elsewhere.fails("live in a command")
 	equal(t, w.program.Launched(), false)
 }
 

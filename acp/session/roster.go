@@ -27,6 +27,7 @@ type Roster struct {
 	stamp   int64
 	listed  map[string]bool
 	held    map[string]*registry.Holder
+	outside map[string]string
 }
 
 // Roster starts following the list. It does no I/O.
@@ -53,9 +54,13 @@ func (r *Roster) Next(ctx context.Context) (Listing, error) {
 		return Listing{}, err
 	}
 	listing := Listing{Changed: m.listed(records, r.held), Removed: removed}
+	for i := range listing.Changed {
+		listing.Changed[i].Outside = r.outside[listing.Changed[i].ID] != ""
+	}
 	for _, record := range records {
 		if s := m.opened(record.ID); s != nil {
 			_ = s.reload() // if it has just been deleted, the next listing says so
+			s.edit(func() { s.outside = r.outside[record.ID] != "" })
 		}
 	}
 	for _, id := range removed {
@@ -67,7 +72,7 @@ func (r *Roster) Next(ctx context.Context) (Listing, error) {
 
 func (r *Roster) read() (records []registry.Session, removed []string, err error) {
 	reg := r.manager.registry
-	held := r.manager.holders()
+	held, outside := r.manager.holders(), r.manager.OpenOutside()
 	records, stamp, count, err := reg.Since(r.stamp)
 	if err != nil {
 		return nil, nil, err
@@ -87,15 +92,23 @@ func (r *Roster) read() (records []registry.Session, removed []string, err error
 		}
 		removed = slices.Collect(maps.Keys(before))
 	}
-	for _, id := range slices.AppendSeq(slices.Collect(maps.Keys(held)), maps.Keys(r.held)) {
-		if (held[id] == nil) != (r.held[id] == nil) {
-			if record, err := reg.Find(id); err == nil { // one that is only starting is not stored yet
-				records = append(records, record)
-			}
+	for _, id := range append(cameOrWent(r.held, held), cameOrWent(r.outside, outside)...) {
+		if record, err := reg.Find(id); err == nil { // one that is only starting is not stored yet
+			records = append(records, record)
 		}
 	}
-	r.stamp, r.held = stamp, held
+	r.stamp, r.held, r.outside = stamp, held, outside
 	return records, removed, nil
+}
+
+func cameOrWent[V any](before, after map[string]V) (ids []string) {
+	for _, id := range slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after)) {
+		_, was := before[id]
+		if _, is := after[id]; is != was {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 func (m *Manager) listed(records []registry.Session, held map[string]*registry.Holder) []Status {

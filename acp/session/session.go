@@ -18,19 +18,19 @@ type Session struct {
 	// sendingTemplate is held from the start of a template's send until it is in the queue.
 	sendingTemplate sync.Mutex
 
-	mu        sync.Mutex
-	record    registry.Session
-	root      *recorder
-	veil      veil
-	link      *link
-	turn      *turn
-	lastTurn  *transcript.TurnEnd
-	tally     tally
-	queue     []Queued
-	queued    int
-	draft     Message
-	stored    bool
-	elsewhere *registry.Holder
+	mu              sync.Mutex
+	record          registry.Session
+	root            *recorder
+	veil            veil
+	link            *link
+	turn            *turn
+	lastTurn        *transcript.TurnEnd
+	tally           tally
+	queue           []Queued
+	queued          int
+	draft           Message
+	stored, outside bool
+	elsewhere       *registry.Holder
 	// choices are those of a start that has not succeeded yet.
 	choices          Choices
 	problem, unsaved error

@@ -40,6 +40,8 @@ type Status struct {
 	State   State
 	// Elsewhere is the other window or command in which the session is live, or nil.
 	Elsewhere *registry.Holder
+	// Outside is set where a [Roster] last found the conversation open in the harness's own program.
+	Outside bool
 	// Stored is set once the registry has the session.
 	Stored bool
 	// Forks is set where [Session.Fork] can work.
@@ -101,6 +103,7 @@ func (s *Session) status() Status {
 	status := s.manager.describe(s.record)
 	status.State, status.Problem, status.Unsaved = s.state(), s.problem, s.unsaved
 	status.Elsewhere, status.Stored, status.HasDraft = s.elsewhere, s.stored, s.draft.Check() == nil
+	status.Outside = s.outside
 	status.Plan, status.LastTurn = s.root.plan, s.lastTurn
 	status.Figures = s.tally.figures(&s.root.Conversation)
 	status.Queue = slices.Clone(s.queue)

@@ -77,11 +77,11 @@ func (s *Session) restoreQueue(stored []registry.Message) {
 // Unkept lists what would be lost if this process ended now.
 func (s *Session) Unkept() (lost []string) {
 	status := s.Status()
-	keeps := status.Elsewhere == nil && (status.Stored || status.started)
-	if status.HasDraft && !status.Stored && !status.started {
+	keeps := (status.Stored || status.started) && s.manager.logs(status.Project)
+	if status.HasDraft && !keeps {
 		lost = append(lost, "a draft")
 	}
-	if slices.ContainsFunc(status.Queue, func(q Queued) bool { return !keeps || q.Message.HasSecrets() }) {
+	if slices.ContainsFunc(status.Queue, func(q Queued) bool { return !keeps || status.Elsewhere != nil || q.Message.HasSecrets() }) {
 		lost = append(lost, "a queued message")
 	}
 	if status.Unsaved != nil {

@@ -29,6 +29,8 @@ func Of(status session.Status, unread bool) Badge {
 	switch {
 	case status.Elsewhere != nil && !status.State.Live():
 		return Badge{theme.Keyword, "↗", "in another window"}
+	case status.Outside && !status.State.Live():
+		return Badge{theme.Keyword, "↗", "in its own UI"}
 	case status.Archived && !status.State.Live():
 		return Badge{theme.Dim, theme.Detached, "archived"}
 	case status.State != session.Idle:

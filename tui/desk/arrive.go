@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	resumeAll = keys.Declare("desk.resume_all", "Resume the sessions that were live", "prefix R")
+	resumeAll = keys.Declare("desk.resume_all", "Resume all that were live", "prefix R")
 	importOld = keys.Declare("desk.import", "Import outside conversations", "prefix i").Slash("import")
 )
 

@@ -18,7 +18,7 @@ import (
 // These act on the session on screen, or on the selected row while the rail has the focus.
 var (
 	rename  = keys.Declare("session.rename", "Rename the session", "prefix N", "f2").Slash("rename")
-	archive = keys.Declare("session.archive", "Archive or unarchive the session", "prefix A").Slash("archive")
+	archive = keys.Declare("session.archive", "Archive or unarchive", "prefix A").Slash("archive")
 	fork    = keys.Declare("session.fork", "Fork the session", "prefix f").Slash("fork")
 
 	renameRow  = keys.Declare("rail.rename", "Rename the selected session", "ctrl+e").Hint("rename")
