@@ -17,7 +17,7 @@ var tested = Catalog{claude, codex, opencode, gemini, qwen}
 
 // NewCatalog returns the built-in harnesses, changed and extended by the user's settings.
 func NewCatalog(settings config.Settings) (Catalog, error) {
-	catalog := slices.Concat(tested, untested)
+	catalog := slices.Concat(tested, untested, Catalog{shell})
 	for _, id := range slices.Sorted(maps.Keys(settings.Harness)) {
 		given := settings.Harness[id]
 		i := slices.IndexFunc(catalog, func(h Harness) bool { return h.ID == id })
@@ -40,7 +40,7 @@ func (h *Harness) override(given config.Harness) {
 		h.ACP, h.Custom, h.Install, h.minVersion, h.minNode = given.ACP, true, "", "", 0
 	}
 	if given.Terminal != nil {
-		h.Terminal = given.Terminal
+		h.Terminal, h.ui.install = given.Terminal, ""
 	}
 	for _, name := range slices.Sorted(maps.Keys(given.Env)) {
 		h.Env = append(slices.Clip(h.Env), name+"="+given.Env[name])

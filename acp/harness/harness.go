@@ -38,6 +38,7 @@ type Harness struct {
 	minNode    int
 	dialect    acp.Dialect
 	reader     func(environ) Reader
+	ui         ui
 	// nesting names the variables by which the harness recognises that it runs inside itself.
 	nesting []string
 	// opensToCheck is set where only a new conversation reveals the sign-in state and the starting mode.

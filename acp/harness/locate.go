@@ -39,23 +39,61 @@ func (h Harness) Installed(env []string) error {
 // locate returns the paths of the program and, if it is a script, of its interpreter.
 func (h Harness) locate(env environ) (program, interpreter string, err error) {
 	if len(h.ACP) == 0 {
-		return "", "", &NotReady{Reason: h.Name + " has no ACP command", Advice: "Set acp under [harness." + h.ID + "] in battlelab.toml."}
+		return "", "", &NotReady{Reason: h.Name + " has no ACP command", Advice: "Use its terminal route, or set acp under [harness." + h.ID + "] in battlelab.toml."}
 	}
 	program, found := env.find(h.ACP[0])
 	if !found {
 		return "", "", h.missing(env)
 	}
+	interpreter, err = env.interpreter(h.ACP[0], program)
+	return program, interpreter, err
+}
+
+// TerminalInstalled is [Harness.Installed] for the terminal route.
+func (h Harness) TerminalInstalled(env []string) error {
+	_, err := h.terminalCommand(h.environment(env, false))
+	return err
+}
+
+// terminalCommand is the terminal route's command, with its program's full path.
+func (h Harness) terminalCommand(env environ) ([]string, error) {
+	setting := "terminal under [harness." + h.ID + "] in battlelab.toml."
+	if len(h.Terminal) == 0 {
+		return nil, &NotReady{Reason: h.Name + " has no terminal command", Advice: "Set " + setting}
+	}
+	if h.Terminal[0] == usersShell {
+		return append([]string{env.shell()}, h.Terminal[1:]...), nil
+	}
+	program, found := env.find(h.Terminal[0])
+	if !found {
+		problem := &NotReady{Reason: fmt.Sprintf("%s is not installed: %s was not found", h.Name, h.Terminal[0]), Absent: true}
+		problem.Advice, problem.Command = "Install it:", h.ui.install
+		if len(h.ACP) > 0 && h.ACP[0] == h.Terminal[0] {
+			problem.Command = h.Install
+		}
+		if problem.Command == "" {
+			problem.Advice = "Put it on PATH, or give its full path as " + setting
+		}
+		return nil, problem
+	}
+	_, err := env.interpreter(h.Terminal[0], program)
+	return append([]string{program}, h.Terminal[1:]...), err
+}
+
+// interpreter finds what runs a command's program, which is "" unless that is a script.
+func (e environ) interpreter(command, program string) (string, error) {
 	name := interpreterOf(program)
 	if name == "" {
-		return program, "", nil
+		return "", nil
 	}
-	if interpreter, found = env.find(name); !found {
-		return "", "", &NotReady{
-			Reason: fmt.Sprintf("%s is run by %s, which was not found", h.ACP[0], name),
+	path, found := e.find(name)
+	if !found {
+		return "", &NotReady{
+			Reason: fmt.Sprintf("%s is run by %s, which was not found", command, name),
 			Advice: fmt.Sprintf("Install %s, or add its folder to PATH.", filepath.Base(name)),
 		}
 	}
-	return program, interpreter, nil
+	return path, nil
 }
 
 func (h Harness) missing(env environ) *NotReady {
@@ -64,7 +102,7 @@ func (h Harness) missing(env environ) *NotReady {
 	if len(h.Terminal) > 0 && h.Terminal[0] != h.ACP[0] && !h.Custom {
 		if _, found := env.find(h.Terminal[0]); found {
 			problem.Reason = fmt.Sprintf("%s is installed, but its ACP adapter, %s, is not", h.Name, h.ACP[0])
-			problem.Advice, problem.Absent = "Install the adapter:", false
+			problem.Advice, problem.Absent = "Its terminal route works already. Install the adapter:", false
 		}
 	}
 	if h.Install == "" {

@@ -22,5 +22,10 @@ var untested = Catalog{
 }
 
 func listed(id, name, mark, command, install string, env ...string) Harness {
-	return Harness{ID: id, Name: name, Mark: mark, ACP: strings.Fields(command), Install: install, Env: env}
+	h := Harness{ID: id, Name: name, Mark: mark, ACP: strings.Fields(command), Install: install, Env: env}
+	// Where ACP is an option of the agent's own program, and not an adapter, the bare program is its own interface.
+	if len(h.ACP) > 1 {
+		h.Terminal = h.ACP[:1:1]
+	}
+	return h
 }

@@ -1,0 +1,88 @@
+package harness
+
+import (
+	"context"
+	"strings"
+	"time"
+)
+
+// ui is what we know of a harness's own interface. Only read is needed; without it the state is unknown.
+type ui struct {
+	// install gets the program, where that differs from the ACP route's.
+	install string
+	// open adds the seat's arguments and settings. It sets the conversation if it chooses one.
+	open func(context.Context, *opening) error
+	// read tells State, Permission, Asked and HalfTyped from one screen, and is called after every change.
+	// Idle needs the prompt line in sight and taking keys. HalfTyped must hold for a paste that is folded away.
+	read func(screen) Sight
+	// follow finds the conversation that is open now, or "" to keep the last one known.
+	// It may read files: it is called on one goroutine, a few times a second while the screen changes.
+	follow func(o *opening, s screen, known string) string
+	// pastes arranges a message so that its images are attached. Each part is a paste of its own.
+	// By default the paths follow the text, a line each.
+	pastes func(text string, images []string) []string
+	// literal keeps a text's leading / or ! from making a command, where a space before it does not.
+	literal func(text string) string
+	// settle is how long a paste must have been on the screen before an Enter submits it.
+	settle time.Duration
+	// absorbs is set where an Enter that came too soon leaves the text as it was, so that another may follow.
+	absorbs bool
+	// clear empties the prompt line, or a part of it: it is repeated while text is left. It must be harmless on an empty one.
+	clear string
+	// allow and deny are the keys that answer a permission dialog, for this once. interrupt cancels a turn.
+	// Each string is written by itself, after a pause.
+	allow, deny, interrupt []string
+}
+
+// opening is a console about to start.
+type opening struct {
+	Seat
+	launch Launch
+	// args starts as the harness's terminal command, with its program's full path.
+	args []string
+	env  environ
+	// began and pid are for follow.
+	began time.Time
+	pid   int
+}
+
+// flag adds --name=value unless the value is empty. In one word, no value can pass for a flag.
+func (o *opening) flag(name, value string) {
+	if value != "" {
+		o.args = append(o.args, name+"="+value)
+	}
+}
+
+// screen is what a terminal shows.
+type screen struct {
+	lines []string
+	// x and y are the cursor's column and row.
+	x, y  int
+	title string
+	// status is the last OSC 7501 report, such as "state=idle:app=codex".
+	status string
+	// bracketed is set while the program asks for bracketed paste.
+	bracketed bool
+	// faint reports whether a cell is drawn dim, as placeholders are.
+	faint func(x, y int) bool
+}
+
+// shows reports whether some line holds the text.
+func (s screen) shows(text string) bool {
+	return s.last(func(line string) bool { return strings.Contains(line, text) }) >= 0
+}
+
+// last is the lowest row whose line matches, or -1.
+func (s screen) last(match func(line string) bool) int {
+	for y := len(s.lines) - 1; y >= 0; y-- {
+		if match(s.lines[y]) {
+			return y
+		}
+	}
+	return -1
+}
+
+// imagesApart is for a harness that attaches an image only when its path is the whole of a paste.
+func imagesApart(text string, images []string) []string {
+	return append(images[:len(images):len(images)], text)
+}
