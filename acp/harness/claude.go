@@ -15,7 +15,7 @@ var claude = Harness{
 	Tested:  "0.117.1", minVersion: "0.95.0", minNode: 22,
 	Asking:  []string{"default", "plan"},
 	nesting: []string{"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID"},
-	dialect: claudeDialect, reader: claudeReader, Forks: true,
+	dialect: claudeDialect, reader: claudeReader, ui: claudeUI, Forks: true,
 }
 
 func claudeDialect(_ acp.Update, event transcript.Event, emit func(transcript.Event)) {

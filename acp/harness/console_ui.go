@@ -86,3 +86,8 @@ func (s screen) last(match func(line string) bool) int {
 func imagesApart(text string, images []string) []string {
 	return append(images[:len(images):len(images)], text)
 }
+
+const escape = "\x1b"
+
+// clearLines is Ctrl+K and then Ctrl+U, each of which takes a line or a line break from one side of the cursor.
+var clearLines = strings.Repeat("\x0b", 8) + strings.Repeat("\x15", 8)
