@@ -28,7 +28,8 @@ type Command struct {
 	Dir  string
 }
 
-// Process is a running program with a pipe on each standard stream. When it ends, so does all that it started.
+// Process is a running program with a pipe on each standard stream, or a terminal on all three.
+// When it ends, so does all that it started.
 type Process struct {
 	Stdin          io.WriteCloser
 	Stdout, Stderr io.ReadCloser
@@ -38,6 +39,8 @@ type Process struct {
 	trace  Trace
 	exited chan struct{}
 	stop   sync.Once
+	// dismiss asks the program to leave.
+	dismiss func()
 }
 
 // Start runs a command. It has no controlling terminal, so it can neither draw over the workbench nor take its keys.
@@ -48,33 +51,45 @@ func Start(command Command) (*Process, error) {
 	errRead, errWrite, errErr := os.Pipe()
 	defer closeAll(inRead, outWrite, errWrite)
 
-	badge := "STARTED_BY_BATTLELAB=" + rand.Text()
-	cmd := &exec.Cmd{
-		Path: command.Args[0], Args: command.Args, Env: append(slices.Clip(command.Env), badge), Dir: command.Dir,
-		Stdin: inRead, Stdout: outWrite, Stderr: errWrite,
-		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
-	}
+	p := &Process{Stdin: inWrite, dismiss: func() { inWrite.Close() }}
+	stdout, stderr := &output{pipe: outRead}, &output{pipe: errRead}
+	p.Stdout, p.Stderr = stdout, stderr
+	cmd := &exec.Cmd{Stdin: inRead, Stdout: outWrite, Stderr: errWrite, SysProcAttr: &syscall.SysProcAttr{Setsid: true}}
 	err := errors.Join(inErr, outErr, errErr)
 	if err == nil {
-		err = cmd.Start()
+		err = p.start(cmd, command, stdout, stderr)
 	}
 	if err != nil {
 		closeAll(inWrite, outRead, errRead)
 		return nil, err
 	}
-	stdout, stderr := &output{pipe: outRead}, &output{pipe: errRead}
-	p := &Process{Stdin: inWrite, Stdout: stdout, Stderr: stderr, cmd: cmd, exited: make(chan struct{})}
+	return p, nil
+}
+
+// start runs command as cmd, which has its streams already.
+func (p *Process) start(cmd *exec.Cmd, command Command, outputs ...*output) error {
+	if len(command.Args) == 0 {
+		return errors.New("there is no command to run")
+	}
+	badge := "STARTED_BY_BATTLELAB=" + rand.Text()
+	cmd.Path, cmd.Args, cmd.Dir = command.Args[0], command.Args, command.Dir
+	cmd.Env = append(slices.Clip(command.Env), badge)
+	if err := cmd.Start(); err != nil {
+		return err
+	}
 	leader, _ := lookUp(cmd.Process.Pid)
+	p.cmd, p.exited = cmd, make(chan struct{})
 	p.family = family{leader: leader, badge: badge}
 	p.trace = Trace{Pid: cmd.Process.Pid, Started: leader.started, Badge: badge}
 	go func() {
 		_ = cmd.Wait() // ProcessState has the outcome
 		close(p.exited)
 		p.Stop()
-		stdout.finish()
-		stderr.finish()
+		for _, o := range outputs {
+			o.finish()
+		}
 	}()
-	return p, nil
+	return nil
 }
 
 func closeAll(files ...*os.File) {
@@ -92,12 +107,18 @@ func (p *Process) Outcome() string {
 	return p.cmd.ProcessState.String()
 }
 
-// Stop closes the program's input, then sends SIGTERM and at last SIGKILL to it and all below it.
+// Succeeded waits for the program to end, and reports whether its exit status was 0.
+func (p *Process) Succeeded() bool {
+	<-p.exited
+	return p.cmd.ProcessState.Success()
+}
+
+// Stop closes the program's input or hangs up on it, then sends SIGTERM and at last SIGKILL to it and all below it.
 // It returns when they are gone.
 func (p *Process) Stop() {
 	p.stop.Do(func() {
 		p.family.count() // first, since a parent that is gone no longer points to its children
-		p.Stdin.Close()
+		p.dismiss()
 		select {
 		case <-p.exited:
 		case <-time.After(politeWait):

@@ -1,0 +1,101 @@
+package terminal
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"battlelab/redact"
+)
+
+// filler follows the placeholder for the rest of a secret's width, so that nothing else moves.
+const filler = '*'
+
+// An excerpt is rows[from:to], with the rows around them in which a secret may begin or end.
+type excerpt struct {
+	rows     []row
+	from, to int
+}
+
+func (e excerpt) masked(redactor *redact.Redactor) []row {
+	text, starts := join(e.rows)
+	m := masker{secrets: redactor.Find(text)}
+	for i := e.from; i < e.to; i++ {
+		if m.seek(starts[i]); len(m.secrets) > 0 && m.secrets[0][0] < starts[i+1] {
+			e.rows[i].styled = m.mask(e.rows[i].styled, starts[i])
+		}
+	}
+	return e.rows[e.from:e.to]
+}
+
+// join gives the plain text of rows, and where in it each starts and the last ends.
+func join(rows []row) (text string, starts []int) {
+	var all strings.Builder
+	starts = make([]int, 1, len(rows)+1)
+	for _, r := range rows {
+		for rest := r.styled; rest != ""; {
+			var run string
+			run, _, rest = cutStyle(rest)
+			all.WriteString(run)
+		}
+		if !r.wraps {
+			all.WriteByte('\n')
+		}
+		starts = append(starts, all.Len())
+	}
+	return all.String(), starts
+}
+
+// cutStyle cuts a row around its first SGR sequence.
+func cutStyle(styled string) (run, style, rest string) {
+	start := strings.IndexByte(styled, ansi.ESC)
+	if start < 0 {
+		return styled, "", ""
+	}
+	end := start + strings.IndexByte(styled[start:], 'm') + 1
+	return styled[:start], styled[start:end], styled[end:]
+}
+
+// A masker covers the places of secrets in a plain text, going through it from start to end.
+type masker struct {
+	secrets [][2]int
+	covered int // cells of the first
+}
+
+func (m *masker) seek(at int) {
+	for len(m.secrets) > 0 && m.secrets[0][1] <= at {
+		m.secrets, m.covered = m.secrets[1:], 0
+	}
+}
+
+// mask covers a row whose plain text starts at the given place.
+func (m *masker) mask(styled string, at int) string {
+	var out strings.Builder
+	for styled != "" {
+		var run, style string
+		run, style, styled = cutStyle(styled)
+		for run != "" {
+			cluster, width := ansi.FirstGraphemeCluster(run, ansi.GraphemeWidth)
+			m.seek(at)
+			run, at = run[len(cluster):], at+len(cluster)
+			if len(m.secrets) > 0 && m.secrets[0][0] < at {
+				m.cover(&out, width)
+			} else {
+				out.WriteString(cluster)
+			}
+		}
+		out.WriteString(style)
+	}
+	return out.String()
+}
+
+func (m *masker) cover(out *strings.Builder, cells int) {
+	for range cells {
+		if m.covered < len(redact.Placeholder) {
+			out.WriteByte(redact.Placeholder[m.covered])
+		} else {
+			out.WriteByte(filler)
+		}
+		m.covered++
+	}
+}
