@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"battlelab/acp/process"
 )
 
 // Paste is a message for a console.
@@ -19,19 +21,16 @@ type Paste struct {
 	Discard bool
 }
 
-// maxCanonicalLine is the longest line that a terminal which gathers lines itself passes on, on every system.
-const maxCanonicalLine = 1000
-
 // keystrokes turns a message into what is written before the Enter, a write for each paste.
 func (u ui) keystrokes(p Paste, bracketed, raw bool) ([]string, error) {
 	parts := u.arrange(p)
 	whole := strings.Join(parts, "\n")
-	tooLong := func(line string) bool { return len(line) > maxCanonicalLine }
+	tooLong := func(line string) bool { return len(line) > process.LongestLine }
 	switch {
 	case len(parts) == 0:
 		return nil, errors.New("the message is empty")
 	case !raw && slices.ContainsFunc(strings.Split(whole, "\n"), tooLong):
-		return nil, fmt.Errorf("nothing was sent: the terminal would cut a line of over %d bytes for this program; shorten it, or wait for the program's own prompt", maxCanonicalLine)
+		return nil, fmt.Errorf("nothing was sent: the terminal would cut a line of over %d bytes for this program; shorten it, or wait for the program's own prompt", process.LongestLine)
 	case (!bracketed || !raw) && strings.Contains(whole, "\n"):
 		return nil, errors.New("nothing was sent: this program does not take pastes, and would run each line by itself; send one line at a time")
 	case !bracketed || !raw:

@@ -1,0 +1,149 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	uv "github.com/charmbracelet/ultraviolet"
+
+	"battlelab/acp/process"
+	"battlelab/acp/terminal"
+)
+
+// Console is a harness's own interface, running in a terminal.
+type Console struct {
+	*terminal.Terminal
+
+	ui    ui
+	began time.Time
+
+	mu           sync.Mutex
+	conversation string
+	turns        int
+	// inTurn is set from the first sign of work until it is idle again.
+	inTurn bool
+	// sentAt is the count of the user's inputs when a message was last typed.
+	sentAt int
+}
+
+// OpenConsole starts the terminal route, and returns once the process runs. A route that is not ready gives a [*NotReady].
+func (h Harness) OpenConsole(ctx context.Context, launch Launch, seat Seat) (*Console, error) {
+	if strings.HasPrefix(seat.Conversation, "-") {
+		return nil, fmt.Errorf("%q is not the id of a conversation", seat.Conversation)
+	}
+	env := append(h.environment(launch.Env, launch.Ask), launch.Marker.settings()...)
+	args, err := h.terminalCommand(env)
+	if err != nil {
+		return nil, err
+	}
+	o := &opening{Seat: seat, launch: launch, args: args, env: append(env, "PWD="+launch.Dir), began: time.Now()}
+	if o.Mode == "" {
+		o.Mode = h.safeMode(launch, seat.Conversation)
+	}
+	if h.ui.open != nil {
+		err = h.ui.open(ctx, o)
+	} else if seat.Conversation != "" {
+		err = errors.New("battlelab does not know how it resumes a conversation; start a new session, or use the ACP route")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s could not be started: %w", h.Name, err)
+	}
+	c := &Console{ui: h.ui, began: o.began, conversation: o.Conversation}
+	c.Terminal, err = terminal.Start(terminal.Config{
+		Command: process.Command{Args: o.args, Env: o.env, Dir: launch.Dir},
+		Cols:    seat.Cols, Rows: seat.Rows, Redactor: launch.Redactor,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s could not be started: %w", h.Name, err)
+	}
+	if launch.Started != nil {
+		launch.Started(c.Trace())
+	}
+	o.pid = c.Trace().Pid
+	if h.ui.follow != nil {
+		go c.follow(o)
+	}
+	return c, nil
+}
+
+// safeMode keeps a resume from coming up in the harness's default mode, which may allow more than the conversation did.
+func (h Harness) safeMode(launch Launch, conversation string) string {
+	if len(h.Asking) == 0 || conversation == "" && !launch.Ask {
+		return ""
+	}
+	var past Past
+	if reader := h.Reader(launch.Env); reader != nil && !launch.Ask {
+		past, _ = Read(reader, conversation, launch.Dir)
+	}
+	return cmp.Or(past.Mode, h.Asking[0])
+}
+
+// Look tells what the console shows now. It counts only the turns that it sees, so call it after every change.
+func (c *Console) Look() Sight {
+	sight, _ := c.look()
+	return sight
+}
+
+func (c *Console) look() (Sight, terminal.Snapshot) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	snapshot := c.Snapshot()
+	sight := Sight{State: ConsoleUnknown, HalfTyped: snapshot.Inputs > c.sentAt && !endsLine(snapshot.LastInput)}
+	if c.ui.read != nil {
+		sight = c.ui.read(screenOf(snapshot))
+	}
+	switch {
+	case sight.State == ConsoleStarting && time.Since(c.began) > time.Minute:
+		// It may be a version whose signs we do not know.
+		sight.State = ConsoleUnknown
+	case sight.State == ConsoleWorking || sight.Permission:
+		c.inTurn = true
+	case sight.State == ConsoleIdle && c.inTurn:
+		c.inTurn = false
+		c.turns++
+	}
+	sight.Conversation, sight.Turns = c.conversation, c.turns
+	return sight, snapshot
+}
+
+// endsLine reports whether a key usually leaves a prompt line empty.
+func endsLine(key uv.Key) bool {
+	return key.MatchString("enter", "ctrl+c", "ctrl+u")
+}
+
+func screenOf(s terminal.Snapshot) screen {
+	return screen{
+		lines: s.Lines, x: s.Cursor.X, y: s.Cursor.Y, title: s.Title,
+		status: s.Status, bracketed: s.BracketedPaste, faint: s.Faint,
+	}
+}
+
+// follow keeps up with the conversation, which the user can change from inside.
+func (c *Console) follow(o *opening) {
+	tick := time.NewTicker(250 * time.Millisecond)
+	defer tick.Stop()
+	known, changed, outputs := o.Conversation, time.Now(), c.Snapshot().Outputs
+	for {
+		select {
+		case <-c.Exited():
+			return
+		case <-tick.C:
+		}
+		snapshot := c.Snapshot()
+		if snapshot.Outputs != outputs {
+			changed, outputs = time.Now(), snapshot.Outputs
+		}
+		// The harness's files can lag behind its screen.
+		if time.Since(changed) < 3*time.Second {
+			known = cmp.Or(c.ui.follow(o, screenOf(snapshot), known), known)
+			c.mu.Lock()
+			c.conversation = known
+			c.mu.Unlock()
+		}
+	}
+}
