@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
 	"golang.org/x/sys/unix"
 
 	"battlelab/acp"
@@ -22,12 +21,7 @@ var claudeUI = ui{
 }
 
 func claudeOpen(_ context.Context, o *opening) error {
-	if o.Conversation == "" {
-		o.Conversation = uuid.NewString()
-		o.flag("--session-id", o.Conversation)
-	} else {
-		o.flag("--resume", o.Conversation)
-	}
+	o.chooseOrResume()
 	o.flag("--model", o.Model)
 	if o.Effort != "default" {
 		o.flag("--effort", o.Effort)

@@ -19,8 +19,9 @@ import (
 type Console struct {
 	*terminal.Terminal
 
-	ui    ui
-	began time.Time
+	ui      ui
+	began   time.Time
+	opening *opening
 
 	mu           sync.Mutex
 	conversation string
@@ -53,7 +54,7 @@ func (h Harness) OpenConsole(ctx context.Context, launch Launch, seat Seat) (*Co
 	if err != nil {
 		return nil, fmt.Errorf("%s could not be started: %w", h.Name, err)
 	}
-	c := &Console{ui: h.ui, began: o.began, conversation: o.Conversation}
+	c := &Console{ui: h.ui, opening: o, began: o.began, conversation: o.Conversation}
 	c.Terminal, err = terminal.Start(terminal.Config{
 		Command: process.Command{Args: o.args, Env: o.env, Dir: launch.Dir},
 		Cols:    seat.Cols, Rows: seat.Rows, Redactor: launch.Redactor,
@@ -119,7 +120,7 @@ func endsLine(key uv.Key) bool {
 func screenOf(s terminal.Snapshot) screen {
 	return screen{
 		lines: s.Lines, x: s.Cursor.X, y: s.Cursor.Y, title: s.Title,
-		status: s.Status, bracketed: s.BracketedPaste, faint: s.Faint,
+		status: s.Status, bracketed: s.BracketedPaste, faint: s.Faint, hidden: !s.CursorVisible,
 	}
 }
 

@@ -41,6 +41,11 @@ func (c *Console) Send(ctx context.Context, p Paste) error {
 		case sight.HalfTyped && !p.Discard:
 			return ErrHalfTyped
 		}
+		if c.ui.adjust != nil {
+			if p, err = c.ui.adjust(c.opening, p); err != nil {
+				return err
+			}
+		}
 		pastes, err := c.ui.keystrokes(p, snapshot.BracketedPaste, snapshot.Raw)
 		if err != nil {
 			return err

@@ -18,6 +18,8 @@ type ui struct {
 	// follow finds the conversation that is open now, or "" to keep the last one known.
 	// It may read files: it is called on one goroutine, a few times a second while the screen changes.
 	follow func(o *opening, s screen, known string) string
+	// adjust changes a message that the harness would otherwise alter, or act on itself.
+	adjust func(*opening, Paste) (Paste, error)
 	// pastes arranges a message so that its images are attached. Each part is a paste of its own.
 	// By default the paths follow the text, a line each.
 	pastes func(text string, images []string) []string
@@ -44,6 +46,8 @@ type opening struct {
 	// began and pid are for follow.
 	began time.Time
 	pid   int
+	// trail is for a follow that keeps its place in a log.
+	trail func() string
 }
 
 // flag adds --name=value unless the value is empty. In one word, no value can pass for a flag.
@@ -61,10 +65,20 @@ type screen struct {
 	title string
 	// status is the last OSC 7501 report, such as "state=idle:app=codex".
 	status string
+	// hidden is set while the cursor is not shown.
+	hidden bool
 	// bracketed is set while the program asks for bracketed paste.
 	bracketed bool
 	// faint reports whether a cell is drawn dim, as placeholders are.
 	faint func(x, y int) bool
+}
+
+// row is the line at a row, or "" beyond the screen.
+func (s screen) row(y int) string {
+	if y < 0 || y >= len(s.lines) {
+		return ""
+	}
+	return s.lines[y]
 }
 
 // shows reports whether some line holds the text.

@@ -18,7 +18,7 @@ var gemini = Harness{
 	Asking:       []string{"default", "plan"},
 	opensToCheck: true,
 	nesting:      []string{"GEMINI_CLI"},
-	dialect:      geminiDialect, reader: geminiReader,
+	dialect:      geminiDialect, reader: geminiReader, ui: geminiUI,
 }
 
 func geminiDialect(_ acp.Update, event transcript.Event, emit func(transcript.Event)) {

@@ -21,7 +21,7 @@ var opencode = Harness{
 	Tested:  "1.19.5", minVersion: "1.19.0",
 	Asking:  []string{}, // no mode asks by itself: its permission settings decide
 	nesting: []string{"OPENCODE", "OPENCODE_PID"},
-	prepare: opencodePrepare, asks: opencodeAsks, dialect: opencodeDialect, reader: opencodeReader, Forks: true,
+	prepare: opencodePrepare, asks: opencodeAsks, dialect: opencodeDialect, reader: opencodeReader, ui: opencodeUI, Forks: true,
 }
 
 // opencodeAskRules use patterns, and not the plain names, so that they land after the user's own

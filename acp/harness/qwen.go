@@ -14,7 +14,7 @@ var qwen = Harness{
 	Asking:       []string{"default", "plan"},
 	opensToCheck: true,
 	nesting:      []string{"QWEN_CODE"},
-	dialect:      qwenDialect, reader: qwenReader,
+	dialect:      qwenDialect, reader: qwenReader, ui: qwenUI,
 }
 
 type qwenMeta struct {

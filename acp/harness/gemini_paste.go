@@ -1,0 +1,107 @@
+package harness
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// wordJoiner has no width, and is the one such character that neither Gemini nor Qwen trims away.
+const wordJoiner = "\u2060"
+
+// unslashed is for a harness that trims a message before it looks for a command, and takes a pasted ! as text.
+func unslashed(text string) string {
+	if strings.HasPrefix(strings.TrimSpace(text), "/") {
+		return wordJoiner + text
+	}
+	return text
+}
+
+// keepRunning disarms a message that is only a word on which the harness would quit.
+func keepRunning(_ *opening, p Paste) (Paste, error) {
+	if !p.Command && slices.Contains([]string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}, strings.TrimSpace(p.Text)) {
+		p.Text = wordJoiner + p.Text
+	}
+	return p, nil
+}
+
+// geminiAdjust turns images into mentions. It skips those outside the project and its own folder, so they are copied there.
+func geminiAdjust(o *opening, p Paste) (Paste, error) {
+	p.Text = escapeLooseMentions(p.Text, o.launch.Dir)
+	for _, image := range p.Images {
+		copied, err := geminiImage(geminiFolder(o), image)
+		if err != nil {
+			return p, fmt.Errorf("nothing was sent: cannot hand %s to Gemini CLI: %w", image, err)
+		}
+		p.Text += " @" + notInMention.ReplaceAllString(copied, `\$0`)
+	}
+	p.Images = nil
+	return keepRunning(o, p)
+}
+
+func geminiImage(folder, image string) (string, error) {
+	data, err := os.ReadFile(image)
+	if err != nil {
+		return "", err
+	}
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return "", err
+	}
+	defer root.Close()
+	name := fmt.Sprintf("images/clipboard-%.8x%s", sha256.Sum256(data), filepath.Ext(image))
+	if err := root.MkdirAll("images", 0o700); err != nil {
+		return "", err
+	}
+	return filepath.Join(folder, name), root.WriteFile(name, data, 0o600)
+}
+
+const mentionEnds = `\s,;!?()\[\]{}"'` + "`"
+
+var (
+	geminiMention = regexp.MustCompile(`\\?@[^\\` + mentionEnds + `]+`)
+	notInMention  = regexp.MustCompile(`[` + mentionEnds + `]`)
+)
+
+// escapeLooseMentions stops Gemini from replacing an @word, even in an address, with a file whose name merely
+// contains it. The model sees the backslash, so a word that names a file in full, or matches none, is left alone.
+func escapeLooseMentions(text, dir string) string {
+	if !strings.Contains(text, "@") {
+		return text
+	}
+	paths, complete := projectPaths(dir)
+	return geminiMention.ReplaceAllStringFunc(text, func(mention string) string {
+		word := strings.TrimSuffix(mention[1:], ".")
+		if mention[0] == '\\' || word == "" || filepath.IsAbs(word) {
+			return mention
+		}
+		if _, err := os.Lstat(filepath.Join(dir, word)); err == nil || complete && !strings.Contains(paths, strings.ToLower(word)) {
+			return mention
+		}
+		return `\` + mention
+	})
+}
+
+// projectPaths lists a directory's files in lower case, a line each, unless there are too many.
+func projectPaths(dir string) (paths string, complete bool) {
+	var list strings.Builder
+	left := 50_000
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error { // what we cannot read, it cannot either
+		switch left--; {
+		case left < 0:
+			return fs.SkipAll
+		case err != nil:
+		case !entry.IsDir():
+			list.WriteString(strings.ToLower(path) + "\n")
+		case entry.Name() == ".git" || entry.Name() == "node_modules":
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return list.String(), left >= 0
+}
