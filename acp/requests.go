@@ -14,6 +14,9 @@ import (
 // lastRequest numbers requests across all clients, so that a late answer can never meet a newer request.
 var lastRequest atomic.Int64
 
+// NextRequestID numbers a request that does not come over the wire.
+func NextRequestID() int { return int(lastRequest.Add(1)) }
+
 // pending is a request of the agent's that is not answered yet.
 type pending struct {
 	wireID json.RawMessage
@@ -22,7 +25,7 @@ type pending struct {
 
 // serve takes a request from the agent. Each one gets an answer, if only an error.
 func (c *Client) serve(message *incoming, line []byte) {
-	request := transcript.Request{ID: int(lastRequest.Add(1))}
+	request := transcript.Request{ID: NextRequestID()}
 	var err error
 	switch message.Method {
 	case sdk.ClientMethodSessionRequestPermission:

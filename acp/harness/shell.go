@@ -1,5 +1,7 @@
 package harness
 
+import "battlelab/acp/process"
+
 // Shell is the id of the harness that is a plain terminal in the project.
 const Shell = "shell"
 
@@ -13,4 +15,10 @@ func (e environ) shell() string {
 		return path
 	}
 	return "/bin/sh"
+}
+
+// ShellCommand runs a command line in the user's shell.
+func ShellCommand(inherited []string, dir, commandLine string) process.Command {
+	env := Harness{}.environment(inherited, false)
+	return process.Command{Args: []string{env.shell(), "-c", commandLine}, Env: append(env, "PWD="+dir), Dir: dir}
 }

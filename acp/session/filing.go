@@ -88,6 +88,7 @@ func (s *Session) Running() (work []string) {
 		s.mu.Unlock()
 		return nil
 	}
+	helpers := l.helpers
 	if s.turn != nil || l.settling != nil {
 		work = append(work, "the turn")
 	}
@@ -98,9 +99,9 @@ func (s *Session) Running() (work []string) {
 	}
 	s.mu.Unlock()
 
-	jobs, helper := l.conn.Trace().Jobs(), s.Status().Harness.Helper
+	jobs, helper := l.trace.Jobs(), s.Status().Harness.Helper
 	for _, pid := range slices.Sorted(maps.Keys(jobs)) {
-		if _, early := l.helpers[pid]; !early && (helper == "" || !strings.Contains(jobs[pid], helper)) {
+		if _, early := helpers[pid]; !early && (helper == "" || !strings.Contains(jobs[pid], helper)) {
 			work = append(work, "$ "+firstLine(s.manager.Redactor.Text(jobs[pid])))
 		}
 	}

@@ -36,7 +36,7 @@ func (s *Session) start() {
 	}
 	l := &link{since: time.Now(), heard: time.Now(), children: map[string]*child{}}
 	l.ctx, l.stop = context.WithCancelCause(s.manager.ctx)
-	s.link, s.problem = l, nil
+	s.link, s.problem, s.lastScreen, s.signIn = l, nil, nil, ""
 	go s.run(l)
 }
 
@@ -58,7 +58,9 @@ func (s *Session) run(l *link) {
 	hold, err := s.manager.hold(s.id)
 	if err == nil {
 		s.edit(func() { l.hold, s.elsewhere, s.outside = hold, nil, false })
-		if err = s.open(l); err == nil {
+		if err = s.open(l); err == nil && l.console != nil {
+			s.serveConsole(l)
+		} else if err == nil {
 			s.serve(l)
 		}
 		_ = s.save() // a failure shows in the status
@@ -110,6 +112,9 @@ func (s *Session) open(l *link) error {
 		return err
 	}
 	s.mu.Lock()
+	if route := s.choices.Route; route != 0 {
+		s.record.Terminal, s.choices.Route = route == TerminalRoute, 0
+	}
 	record, choices := s.record, s.choices
 	s.mu.Unlock()
 	h, err := s.manager.Catalog.Find(record.Harness)
@@ -122,26 +127,51 @@ func (s *Session) open(l *link) error {
 	if err := s.recall(l, record); err != nil {
 		return err
 	}
+	launch, connect := s.launch(l, record), s.openACP
+	launch.Ask = h.AsksBySetting() && (record.MadeToAsk || choices.Ask) && !choices.Granted
+	if record.Terminal {
+		connect = s.openConsole
+	}
+	if err := connect(l, h, launch, choices); err != nil {
+		return err
+	}
+	if record.Archived {
+		_ = s.manager.Unarchive(s.id) // if the registry is failing, the next save says so
+	}
+	s.edit(func() {
+		s.record.MadeToAsk, s.record.WasLive = launch.Ask, s.manager.Window
+		s.choices, l.ready = Choices{}, true
+		if l.conn != nil {
+			s.rememberOptions(l)
+		}
+	})
+	return nil
+}
+
+func (s *Session) launch(l *link, record registry.Session) harness.Launch {
 	launch := s.manager.launch(record.Dir)
 	launch.LogFile = s.manager.logPath(s.id)
 	canMask := launch.CanMask
 	launch.CanMask = func() bool { return canMask() && s.canMask() && s.manager.logs(record.Project) } // what cannot be masked is not logged
 	launch.Marker = harness.Marker{Session: s.id, Socket: s.manager.Socket}
 	launch.Started = func(trace process.Trace) { l.hold.Note(registry.Process(trace)) }
-	launch.Ask = h.AsksBySetting() && (record.MadeToAsk || choices.Ask) && !choices.Granted
 	launch.Handle = func(child string, event transcript.Event) {
 		s.manager.glanceAtSecrets()
 		s.edit(func() { s.handle(l, child, event) })
 	}
+	return launch
+}
 
+func (s *Session) openACP(l *link, h harness.Harness, launch harness.Launch, choices Choices) error {
 	ctx, done := s.manager.patiently(l.ctx)
 	defer done()
 	conn, err := h.Connect(ctx, launch)
 	if err != nil {
 		return err
 	}
+	record := s.Status().Session
 	s.edit(func() {
-		l.conn, l.replaying = conn, record.Prompted
+		l.conn, l.trace, l.replaying = conn, conn.Trace(), record.Prompted
 		s.root.cancelStale()
 	})
 	if err := s.openConversation(l, record); err != nil {
@@ -150,17 +180,11 @@ func (s *Session) open(l *link) error {
 	if err := s.applyChoices(l, h, choices, s.Status().Details); err != nil {
 		return conn.Abandon(err)
 	}
-	if record.Archived {
-		_ = s.manager.Unarchive(s.id) // if the registry is failing, the next save says so
-	}
-	helpers := conn.Trace().Jobs()
+	helpers := l.trace.Jobs()
 	s.edit(func() {
-		s.record.Conversation, s.record.MadeToAsk = conn.Conversation(), launch.Ask
-		s.record.WasLive, l.helpers = s.manager.Window, helpers
-		s.choices, l.ready, s.record.CanFork = Choices{}, true, conn.Agent.Forks
-		s.rememberOptions(l)
+		s.record.Conversation, s.record.CanFork, l.helpers = conn.Conversation(), conn.Agent.Forks, helpers
 	})
-	s.manager.running.Go(func() {
+	s.manager.background(func() {
 		if !launch.Ask && conn.AsksInEveryMode(l.ctx) {
 			s.edit(func() { l.asksAnyway = true })
 		}

@@ -97,12 +97,24 @@ func (m *Manager) admit() bool {
 type Spec struct {
 	Dir, Harness string
 	Choices
+	// Terminal launches the harness's own UI. A harness with no ACP route is always launched so.
+	Terminal bool
 	// Loadout is the name that the rest came from, if any.
 	Loadout string
 }
 
+// Route is how a live session is reached. The zero value leaves a session on the route that it has.
+type Route int
+
+// The routes.
+const (
+	ACPRoute Route = iota + 1
+	TerminalRoute
+)
+
 // Choices are values for a session's options.
 type Choices struct {
+	Route               Route
 	Model, Effort, Mode string
 	// Ask, when Mode is empty, puts the harness in a mode that asks before acting.
 	Ask bool
@@ -125,7 +137,8 @@ func (m *Manager) Loadout(name string) (Spec, error) {
 // Launch starts a new session, looking only at its directory before it returns.
 // Nothing is stored until the harness has passed its checks and has been sent a message.
 func (m *Manager) Launch(spec Spec) (*Session, error) {
-	if _, err := m.Catalog.Find(spec.Harness); err != nil {
+	h, err := m.Catalog.Find(spec.Harness)
+	if err != nil {
 		return nil, err
 	}
 	dir, err := Directory(spec.Dir)
@@ -137,7 +150,7 @@ func (m *Manager) Launch(spec Spec) (*Session, error) {
 		ID:        newID(),
 		Workspace: registry.Workspace{Dir: dir, Harness: spec.Harness, Project: projectOf(dir)},
 		Created:   now, Active: now,
-		Details: registry.Details{Loadout: spec.Loadout, Launch: registry.Launch{Model: spec.Model, Effort: spec.Effort, Mode: spec.Mode}},
+		Details: registry.Details{Terminal: spec.Terminal || spec.Route == TerminalRoute || len(h.ACP) == 0, Loadout: spec.Loadout, Launch: registry.Launch{Model: spec.Model, Effort: spec.Effort, Mode: spec.Mode}},
 	}))
 	m.background(s.chooseGlyph)
 	s.Start(spec.Choices)

@@ -15,6 +15,9 @@ type Queued struct {
 	// Paused keeps it back until the user lets it go. It was written before
 	// a cancel, a rejection or an error, and may no longer be wanted.
 	Paused bool
+
+	// pressed lets it go to a program whose state is unknown, and discards over half-typed text.
+	pressed, discards bool
 }
 
 func (s *Session) enqueue(message Message) Queued {
@@ -75,7 +78,7 @@ func (s *Session) SendNow(id int) {
 		if !ok {
 			return
 		}
-		q.Paused = false
+		q.Paused, q.pressed, q.discards = false, s.state() == Unknown, s.status().HalfTyped
 		if s.status().Steers && s.turn.delivered {
 			go s.steer(s.link, q)
 			return

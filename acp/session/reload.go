@@ -12,7 +12,7 @@ func (s *Session) reload() error {
 	defer sv.Unlock()
 	s.mu.Lock()
 	unstored, first := s.record.Dir != "" && !s.stored, s.record.Dir == ""
-	running := s.link != nil && s.link.conn != nil
+	running := s.link.running()
 	s.mu.Unlock()
 	if unstored {
 		return nil

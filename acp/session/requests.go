@@ -18,6 +18,8 @@ type request struct {
 	// call is what a permission is for, in the conversation of whoever asks. A form has none.
 	call *call
 	in   *recorder
+	// allowed takes the answer to a dialog on the terminal route, which has no call.
+	allowed chan<- bool
 }
 
 func (s *Session) asked(l *link, from string, raw transcript.Request) {
@@ -92,7 +94,7 @@ func (s *Session) answer(id int, reply func(*link, request) error) (err error) {
 	err = errNotAsked
 	s.edit(func() {
 		l := s.link
-		if l == nil || l.conn == nil {
+		if l == nil || !l.running() {
 			return
 		}
 		if i := slices.IndexFunc(l.requests, func(r request) bool { return r.ID == id }); i >= 0 {
@@ -111,6 +113,10 @@ func (s *Session) Choose(id int, answer transcript.Answer, reason string) error 
 }
 
 func (s *Session) choose(l *link, r request, answer transcript.Answer, reason string) error {
+	if r.allowed != nil {
+		r.allowed <- !answer.Rejects()
+		return nil
+	}
 	if r.call == nil {
 		return errNotAsked
 	}

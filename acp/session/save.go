@@ -80,7 +80,7 @@ func (s *Session) transcriptWrites() []func() error {
 	record.Saves, record.Filing = sv.record.Saves, sv.record.Filing
 	entries, revision := s.root.Since(sv.revision)
 	// Without a process we do not hold the session, and may write only what we failed to write while we did.
-	sv.behind = sv.behind || s.link != nil && s.link.conn != nil
+	sv.behind = sv.behind || s.link.running()
 	worthKeeping := s.stored || record.Prompted || s.lastTurn != nil || record.Conversation != "" && (s.record.Named || s.draft.Check() == nil)
 	if sv.behind = sv.behind && worthKeeping && (len(entries) > 0 || record != sv.record); !sv.behind {
 		return nil

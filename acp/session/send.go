@@ -24,6 +24,8 @@ type Message struct {
 	// Command lets a leading / or ! be the harness's command. Set it only where the
 	// user typed that character, or a template's own text begins with it.
 	Command bool
+	// Pressed says that the user's own key sends it. No other message goes to a program whose state is unknown.
+	Pressed bool
 
 	// filled is the template that the message was made from, if any. Text then has masks for its secrets.
 	filled *library.Message
@@ -75,7 +77,10 @@ func (s *Session) Send(message Message) error {
 		return errClosed
 	}
 	s.edit(func() {
-		s.queue = append(s.queue, s.enqueue(message))
+		q := s.enqueue(message)
+		// A key pressed while the program was starting or busy says nothing of the moment when it no longer is.
+		q.pressed = !s.manager.Window || message.Pressed && s.state() == Unknown
+		s.queue = append(s.queue, q)
 		s.start()
 	})
 	return nil
@@ -107,7 +112,11 @@ func (s *Session) advance() {
 	if l == nil || !l.ready || s.turn != nil || len(l.changes) > 0 || l.ctx.Err() != nil {
 		return
 	}
-	if i := s.due(); i >= 0 {
+	if l.console != nil {
+		if s.due() >= 0 && len(l.console.due) == 0 {
+			l.console.due <- struct{}{}
+		}
+	} else if i := s.due(); i >= 0 {
 		next := s.queue[i]
 		s.queue = slices.Delete(s.queue, i, i+1)
 		go s.deliver(l, s.beginTurn(l, next), next.Message)

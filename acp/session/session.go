@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"battlelab/acp/harness"
+	"battlelab/acp/process"
+	"battlelab/acp/terminal"
 	"battlelab/store/registry"
 	"battlelab/store/transcript"
 )
@@ -31,6 +33,10 @@ type Session struct {
 	draft           Message
 	stored, outside bool
 	elsewhere       *registry.Holder
+	// lastScreen is what a program left on its terminal when it failed.
+	lastScreen *terminal.Terminal
+	// signIn is the command that the last turn failed for want of.
+	signIn string
 	// choices are those of a start that has not succeeded yet.
 	choices          Choices
 	problem, unsaved error
@@ -42,8 +48,11 @@ type Session struct {
 type link struct {
 	ctx  context.Context
 	stop context.CancelCauseFunc
-	conn *harness.Conn
-	hold *registry.Hold
+	// A link has one of conn and console, once its process runs.
+	conn    *harness.Conn
+	console *console
+	trace   process.Trace
+	hold    *registry.Hold
 	// helpers are the jobs that the harness had before it was given any work.
 	helpers map[int]string
 	// ready is set once the conversation is open and its options are in place.
@@ -65,6 +74,8 @@ type link struct {
 	// settling runs while the agent works with no turn open, which has no end that it would announce.
 	settling *time.Timer
 }
+
+func (l *link) running() bool { return l != nil && (l.conn != nil || l.console != nil) }
 
 func (m *Manager) newSession(record registry.Session) *Session {
 	return &Session{manager: m, id: record.ID, record: record, root: m.newRecorder(), veil: veil{found: uncovered{}}}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"battlelab/acp/harness"
+	"battlelab/acp/terminal"
 	"battlelab/store/registry"
 	"battlelab/store/transcript"
 )
@@ -21,17 +22,19 @@ const (
 	Working
 	NeedsYou
 	Failed
+	// Unknown is a program in a terminal that gives no sign of what it is doing.
+	Unknown
 )
 
 func (s State) String() string {
-	return [...]string{"detached", "starting", "idle", "working", "needs you", "failed"}[s]
+	return [...]string{"detached", "starting", "idle", "working", "needs you", "failed", "unknown"}[s]
 }
 
 // Live reports whether a process is behind the session.
 func (s State) Live() bool { return s != Detached && s != Failed }
 
 // Busy reports whether the session is in the middle of something.
-func (s State) Busy() bool { return s.Live() && s != Idle }
+func (s State) Busy() bool { return s.Live() && s != Idle && s != Unknown }
 
 // Status is a session at one moment. All its text is safe to show.
 type Status struct {
@@ -62,6 +65,14 @@ type Status struct {
 	// Steers is set while a message can join the running turn.
 	Steers bool
 
+	// Screen is the terminal of a session on that route, while it runs or after it has failed.
+	Screen *terminal.Terminal
+	// Waiting says why the next message is not being pasted, and HalfTyped that the user has text in the program's prompt.
+	Waiting   string
+	HalfTyped bool
+	// SignIn is the command to run, after a turn has failed because nobody is signed in.
+	SignIn string
+
 	// Since is when the start or the turn began, and Heard when the harness last said anything.
 	Since, Heard time.Time
 	// Cancelled is when the running turn was asked to stop, or zero.
@@ -76,7 +87,7 @@ type Status struct {
 
 // Halted reports whether the session has nothing to do until it is sent something.
 func (s Status) Halted() bool {
-	return s.State == Idle && !slices.ContainsFunc(s.Queue, Queued.due) || !s.State.Live()
+	return (s.State == Idle || s.State == Unknown) && !slices.ContainsFunc(s.Queue, Queued.due) || !s.State.Live()
 }
 
 // Name is the title, or what stands in for one.
@@ -118,7 +129,10 @@ func (s *Session) status() Status {
 	}
 	if t := s.turn; t != nil {
 		status.Cancelled = t.cancelled
-		status.Steers = s.link.conn.Agent.Steers && t.cancelled.IsZero()
+		status.Steers = s.link.conn != nil && s.link.conn.Agent.Steers && t.cancelled.IsZero()
+	}
+	if status.SignIn = s.signIn; status.Terminal {
+		s.describeConsole(&status)
 	}
 	return status
 }
@@ -133,6 +147,8 @@ func (s *Session) state() State {
 		return NeedsYou
 	case !l.ready:
 		return Starting
+	case l.console != nil:
+		return s.consoleState(l.console)
 	case s.turn != nil || l.settling != nil || l.childrenWorking():
 		return Working
 	}

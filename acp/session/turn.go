@@ -16,6 +16,8 @@ type turn struct {
 	prompt                    Queued
 	started, cancelled        time.Time
 	first, delivered, failing bool
+	// from is how long the conversation was when a turn on the terminal route began.
+	from int
 	// paused is set once the user has paused the queue during this turn. What they sent after that should go.
 	paused bool
 	share  share
@@ -25,7 +27,7 @@ func (s *Session) beginTurn(l *link, q Queued) *turn {
 	now := time.Now()
 	s.turn = &turn{prompt: q, started: now, first: !s.record.Prompted}
 	s.openShare(&l.meter)
-	s.record.Prompted = true
+	s.record.Prompted, s.signIn = true, ""
 	l.since, l.heard, s.record.Active = now, now, now
 	l.stopSettling()
 	s.root.turnStart = s.root.Len()
@@ -57,6 +59,10 @@ func (s *Session) Cancel() {
 		s.interrupt()
 		if !l.ready {
 			l.stop(errStopped)
+			return
+		}
+		if l.console != nil {
+			go l.console.Interrupt()
 			return
 		}
 		if t == nil || t.delivered {
@@ -94,7 +100,7 @@ func (s *Session) turnEnded(l *link, ended transcript.TurnEnded) {
 	case errors.Is(ended.Err, acp.ErrSignIn):
 		cause = l.conn.Explain("failed", ended.Err).Error()
 		s.putFirst(s.turn.prompt) // kept, to be sent again after signing in
-		s.turn.delivered = false
+		s.turn.delivered, s.signIn = false, s.status().Harness.SignIn
 	case ended.Err != nil:
 		cause = ended.Err.Error()
 		// Some harnesses send the error as a reply first.

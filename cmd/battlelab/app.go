@@ -81,12 +81,14 @@ func unmaskable(err error) error {
 type launchFlags struct {
 	harness, loadout string
 	// latest, in the workbench, takes the place of both.
-	latest bool
+	latest   bool
+	terminal bool
 }
 
 func (f *launchFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.harness, "harness", "", "start a new session on this harness")
 	cmd.Flags().StringVar(&f.loadout, "loadout", "", "start a new session on this loadout")
+	cmd.Flags().BoolVar(&f.terminal, "terminal", false, "run the harness's own UI in a terminal, in place of ACP")
 }
 
 func (f *launchFlags) spec(sessions *session.Manager, dir string) (spec session.Spec, err error) {
@@ -94,7 +96,7 @@ func (f *launchFlags) spec(sessions *session.Manager, dir string) (spec session.
 	if f.loadout != "" {
 		spec, err = sessions.Loadout(f.loadout)
 	}
-	spec.Dir = dir
+	spec.Dir, spec.Terminal = dir, f.terminal
 	return spec, err
 }
 

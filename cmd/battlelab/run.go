@@ -105,6 +105,9 @@ func (e *errand) toNew() error {
 
 func (f *runFlags) choices(c session.Choices) session.Choices {
 	c.Mode, c.Ask, c.Granted = cmp.Or(f.mode, c.Mode), true, f.allow
+	if f.launch.terminal {
+		c.Route = session.TerminalRoute
+	}
 	return c
 }
 

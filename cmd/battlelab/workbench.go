@@ -75,6 +75,9 @@ func rebindKeys(settings config.Settings) error {
 
 // first is the session that the workbench opens on, or nil if the flags name none.
 func (f *launchFlags) first(sessions *session.Manager, dir string) (*session.Session, error) {
+	if f.terminal && f.harness == "" && f.loadout == "" {
+		return nil, misused("--terminal needs --harness or --loadout")
+	}
 	if f.latest {
 		latest, err := sessions.Latest(dir)
 		if err != nil {

@@ -47,6 +47,8 @@ type Details struct {
 	Launch  Launch `json:"launch,omitzero"`
 	// Glyph numbers, from 1, the sign that tells the session from its neighbours. With 0 it follows from the id.
 	Glyph int `json:"glyph,omitempty"`
+	// Terminal is set where the session runs in the harness's own UI, and not over ACP.
+	Terminal bool `json:"terminal,omitempty"`
 	// WasLive is set while a workbench has a process behind the session, and stays set if the workbench ends first.
 	WasLive bool `json:"was_live,omitempty"`
 	// Model, Effort and Mode are the values last in force.

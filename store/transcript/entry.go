@@ -121,6 +121,8 @@ const (
 	StopDone      StopReason = "end_turn"
 	StopCancelled StopReason = "cancelled"
 	StopError     StopReason = "error"
+	// StopUnknown ends a turn in a program that does not tell us how it went.
+	StopUnknown StopReason = "unknown"
 	// StopCutOff marks a turn that was running when battlelab ended.
 	StopCutOff StopReason = "cut_off"
 	// StopUnfinished marks a turn that the harness's own record leaves without an end.

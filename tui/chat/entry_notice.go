@@ -70,6 +70,8 @@ func verdict(reason transcript.StopReason) headline {
 	switch reason {
 	case transcript.StopDone:
 		return headline{words: "Done", style: theme.Dim}
+	case transcript.StopUnknown:
+		return headline{words: "Sent to the pane", style: theme.Dim}
 	case "":
 		return headline{words: "Turn ended", style: theme.Dim}
 	case transcript.StopCancelled:
