@@ -20,6 +20,9 @@ type excerpt struct {
 func (e excerpt) masked(redactor *redact.Redactor) []row {
 	text, starts := join(e.rows)
 	m := masker{secrets: redactor.Find(text)}
+	if m.seek(starts[e.from]); len(m.secrets) > 0 && m.secrets[0][0] < starts[e.from] {
+		m.covered = len(redact.Placeholder) // which is above the excerpt
+	}
 	for i := e.from; i < e.to; i++ {
 		if m.seek(starts[i]); len(m.secrets) > 0 && m.secrets[0][0] < starts[i+1] {
 			e.rows[i].styled = m.mask(e.rows[i].styled, starts[i])
@@ -97,5 +100,14 @@ func (m *masker) cover(out *strings.Builder, cells int) {
 			out.WriteByte(filler)
 		}
 		m.covered++
+	}
+}
+
+// eraseSecrets blanks the rows that hold one. It is for a page about to be cut, since half a secret is not recognised.
+func (p *page) eraseSecrets(redactor *redact.Redactor) {
+	for y, r := range p.excerpt(0, p.Height()).masked(redactor) {
+		if line := p.grid.Lines[y]; r != rowOf(line) {
+			p.blank(line)
+		}
 	}
 }

@@ -1,8 +1,6 @@
 package terminal
 
 import (
-	"slices"
-
 	uv "github.com/charmbracelet/ultraviolet"
 )
 
@@ -51,7 +49,7 @@ func rewrap(old []uv.Line, cursor uv.Position, cols int) (lines []uv.Line, moved
 			lines = append(lines, next)
 		}
 	}
-	return slices.Clip(lines), moved
+	return lines, moved
 }
 
 // cut makes a row of the first n cells.

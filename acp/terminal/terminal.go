@@ -150,6 +150,7 @@ func (t *Terminal) Resize(cols, rows int) {
 	if cols == t.screen.Width() && rows == t.screen.Height() {
 		return
 	}
+	t.screen.pages[1].eraseSecrets(t.redactor)
 	t.screen.resize(cols, rows)
 	_ = t.pty.Resize(cols, rows) // the program may have ended
 	t.announce()

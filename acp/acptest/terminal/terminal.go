@@ -18,7 +18,9 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/term"
+	"golang.org/x/sys/unix"
+
+	"battlelab/acp/process"
 )
 
 // A Terminal is a running program and the screen that it draws on.
@@ -28,8 +30,8 @@ type Terminal struct {
 
 	t       testing.TB
 	cmd     *exec.Cmd
-	pty     master
-	initial term.State
+	pty     process.PTY
+	initial unix.Termios
 
 	mu      sync.Mutex
 	screen  *screen
@@ -45,14 +47,14 @@ type Terminal struct {
 // process group is killed if it still runs.
 func Start(t testing.TB, cmd *exec.Cmd, cols, rows int) *Terminal {
 	t.Helper()
-	pty, tty, err := openPTY(cols, rows)
+	pty, tty, err := process.OpenPTY(cols, rows)
 	if err != nil {
 		t.Fatalf("opening a terminal: %v", err)
 	}
 	defer tty.Close()
 	t.Cleanup(func() { pty.Close() })
 
-	initial, err := pty.termios()
+	initial, err := pty.Termios()
 	if err != nil {
 		t.Fatalf("reading the terminal's settings: %v", err)
 	}
@@ -138,7 +140,7 @@ func (term *Terminal) Modes() []string {
 // the terminal's driver are as they were at the start. Ask before any Hangup.
 func (term *Terminal) TermiosRestored() bool {
 	term.t.Helper()
-	now, err := term.pty.termios()
+	now, err := term.pty.Termios()
 	if err != nil {
 		term.t.Fatalf("reading the terminal's settings: %v", err)
 	}
@@ -149,7 +151,7 @@ func (term *Terminal) TermiosRestored() bool {
 func (term *Terminal) Resize(cols, rows int) {
 	term.t.Helper()
 	term.change(func() { term.screen.Resize(cols, rows) })
-	if err := term.pty.resize(cols, rows); err != nil {
+	if err := term.pty.Resize(cols, rows); err != nil {
 		term.t.Fatalf("resizing the terminal: %v", err)
 	}
 }
