@@ -8,11 +8,20 @@ import (
 
 	"battlelab/tui/desk"
 	"battlelab/tui/keys"
+	"battlelab/tui/pane"
 	"battlelab/tui/theme"
 	"battlelab/tui/widget/dialog"
 )
 
 var suspend = keys.Declare("workbench.suspend", "Suspend to the shell", "ctrl+z")
+
+// front is the pane that gets the keys.
+func (m *model) front() pane.Pane {
+	if n := len(m.dialogs); n > 0 {
+		return m.dialogs[n-1]
+	}
+	return m.page
+}
 
 // bindings is what a key can do now.
 func (m *model) bindings() []keys.Binding {
@@ -25,7 +34,7 @@ func (m *model) bindings() []keys.Binding {
 // actions is what can be done behind any dialog.
 func (m *model) actions() []keys.Binding {
 	return append(slices.Concat(m.inboxBindings(), m.page.Bindings(), m.pageBindings()),
-		keys.Palette.Call(m.palette), m.menu(), keys.Help.Call(m.help), keys.Quit.Do(func() tea.Cmd { return m.leave(m.desk.Quit) }),
+		keys.Palette.Call(m.palette), m.menu(), keys.Help.Call(m.help), m.quit(),
 		suspend.Do(func() tea.Cmd { return tea.Suspend }),
 	)
 }
@@ -39,8 +48,21 @@ func (m *model) inboxBindings() []keys.Binding {
 	return bindings
 }
 
+func (m *model) quit() keys.Binding {
+	return keys.Quit.Do(func() tea.Cmd { return m.leave(m.desk.Quit) })
+}
+
 func (m *model) menu() keys.Binding {
-	return keys.Menu.Call(func() { dialog.Menu(m, m.actions) }).Hinted("menu")
+	return keys.Menu.Call(func() { dialog.Menu(m, m.inMenu(), nil) }).Hinted("menu")
+}
+
+// inMenu lists what a menu opened now would offer. Over a dialog that runs a program, that is the dialog's own actions.
+func (m *model) inMenu() func() []keys.Binding {
+	front := m.front()
+	if _, runs := front.(pane.Program); runs && len(m.dialogs) > 0 {
+		return func() []keys.Binding { return append(front.Bindings(), m.quit()) }
+	}
+	return m.actions
 }
 
 func (m *model) palette() {

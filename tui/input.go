@@ -7,6 +7,7 @@ import (
 
 	"battlelab/tui/keys"
 	"battlelab/tui/pane"
+	"battlelab/tui/widget/dialog"
 )
 
 // escapeWait is how long Esc is doubted. Over a slow link it may be the first byte of a
@@ -48,7 +49,7 @@ func (m *model) receive(msg tea.Msg) tea.Cmd {
 		m.input.escape = nil
 	case m.input.escape != nil:
 		return tea.Batch(m.believeEscape(), m.receive(msg))
-	case pressed.String() == "esc" && len(m.dialogs) == 0 && m.page == pane.Page(m.desk):
+	case pressed.String() == "esc" && len(m.dialogs) == 0 && m.page == pane.Page(m.desk) && !m.desk.TakesAllKeys():
 		m.input.escape = &pressed
 		return tea.Tick(escapeWait, func(time.Time) tea.Msg {
 			return pane.Then(func() tea.Cmd {
@@ -78,14 +79,27 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	case tea.KeyPressMsg:
 		m.notice = ""
 		m.glanceAtSecrets()
+		if front := m.front(); pane.TakesAllKeys(front) {
+			return m.pass(front, msg)
+		}
 		if binding, bound := keys.Find(m.bindings(), msg); bound {
 			return binding.Run(m.Notify)
 		}
 	}
-	if n := len(m.dialogs); n > 0 {
-		return m.dialogs[n-1].Update(msg)
+	return m.front().Update(msg)
+}
+
+// pass gives a program any key but the prefix, and that too when it is pressed twice.
+func (m *model) pass(program pane.Pane, pressed tea.KeyPressMsg) tea.Cmd {
+	if !keys.Menu.Matches(pressed) {
+		return program.Update(pressed)
 	}
-	return m.page.Update(msg)
+	dialog.Menu(m, m.inMenu(), func() {
+		if pane.TakesAllKeys(program) {
+			program.Update(pressed)
+		}
+	})
+	return nil
 }
 
 // glanceAtSecrets picks up another process's changes while the user is here, with no timer running while they are not.

@@ -87,7 +87,18 @@ func (m *model) Init() tea.Cmd { return m.start }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := m.update(msg)
-	return m, tea.Batch(cmd, m.desk.Settle(m.blurred || m.page != pane.Page(m.desk)))
+	return m, tea.Batch(cmd, m.watch(), m.desk.Settle(m.blurred || m.page != pane.Page(m.desk)))
+}
+
+// watch tells each pane that may show a program whether it is on screen, and whether it has the focus.
+func (m *model) watch() tea.Cmd {
+	var cmds []tea.Cmd
+	for _, open := range slices.Clone(m.dialogs) {
+		if program, ok := open.(pane.Program); ok {
+			cmds = append(cmds, program.Watch(true, !m.blurred && m.front() == pane.Pane(open)))
+		}
+	}
+	return tea.Batch(append(cmds, m.desk.Watch(m.page == pane.Page(m.desk), !m.blurred && m.front() == pane.Pane(m.desk)))...)
 }
 
 func (m *model) update(msg tea.Msg) tea.Cmd {

@@ -77,30 +77,46 @@ func (m *model) banner() pane.Frame {
 	return pane.Frame{Lines: lines[:min(len(lines), m.height/6)]}
 }
 
-// footer is the notice, or else as many hints as fit. The menu's hint always does, since the menu leads to all the rest.
+// footer is the notice, or else the hints. Under a program that has the keys, a notice leaves the way out in sight.
 func (m *model) footer() []string {
-	if m.notice != "" {
-		lines := text.Wrap(m.notice, m.width-2, m.noticeStyle)
-		var notice pane.Frame
-		notice.Stack(pane.Frame{Lines: lines[:min(len(lines), noticeLines)]}, " ", 1)
-		return notice.Lines
+	if m.notice == "" {
+		return []string{m.hints()}
 	}
-	last := text.Hint(keys.Menu.Key(), "menu")
+	lines := text.Wrap(m.notice, m.width-2, m.noticeStyle)
+	var notice pane.Frame
+	notice.Stack(pane.Frame{Lines: lines[:min(len(lines), noticeLines)]}, " ", 1)
+	if pane.TakesAllKeys(m.front()) {
+		notice.Add(m.hints())
+	}
+	return notice.Lines
+}
+
+// hints is as many hints as fit. The menu's always does, since the menu leads to all the rest.
+func (m *model) hints() string {
+	last, throughMenu := text.Hint(keys.Menu.Key(), "menu"), pane.TakesAllKeys(m.front())
+	bindings := m.bindings()
+	if i := slices.IndexFunc(bindings, func(b keys.Binding) bool { return b.Action == keys.Menu && b.Footer() != "" }); i >= 0 {
+		last = text.Cut(text.Hint(keys.Menu.Key(), bindings[i].Footer()), m.width-2)
+	}
 	var hints, taken []string
 	room := m.width - 2 - text.Width(last)
-	for _, binding := range m.bindings() {
-		shadowed := slices.Contains(taken, binding.Key())
-		taken = append(taken, binding.Key())
-		if shadowed || binding.Footer() == "" || binding.Key() == "" || binding.Action == keys.Menu || binding.Disabled() != "" {
+	for _, binding := range bindings {
+		key := binding.Key()
+		if throughMenu {
+			key = binding.KeyThroughMenu()
+		}
+		shadowed := slices.Contains(taken, key)
+		taken = append(taken, key)
+		if shadowed || binding.Footer() == "" || key == "" || binding.Action == keys.Menu || binding.Disabled() != "" {
 			continue
 		}
-		hint := text.Hint(binding.Key(), binding.Footer())
+		hint := text.Hint(key, binding.Footer())
 		if room -= text.Width(hint + theme.Dot); room < 0 {
 			break
 		}
 		hints = append(hints, hint)
 	}
-	return []string{" " + text.Join(append(hints, last)...)}
+	return " " + text.Join(append(hints, last)...)
 }
 
 // overlay draws a dialog over the dimmed screen.

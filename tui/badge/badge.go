@@ -21,6 +21,7 @@ var badges = map[session.State]Badge{
 	session.Idle:     {theme.Dim, theme.Waiting, "idle"},
 	session.Working:  {theme.Accent, theme.Running, "working"},
 	session.NeedsYou: {theme.Warn + theme.Bold, theme.NeedsYou, "needs you"},
+	session.Unknown:  {theme.Dim, "?", "unknown"},
 	session.Failed:   {theme.Bad, theme.Failed, "failed"},
 }
 

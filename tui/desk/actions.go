@@ -17,6 +17,7 @@ var (
 	focusRail    = keys.Declare("desk.rail", "Go to the rail", "prefix l")
 	closeTab     = keys.Declare("desk.close_tab", "Close the tab; the session stays", "prefix w").Slash("close")
 	showOverview = keys.Declare("desk.overview", "Show or hide the Overview", "prefix o").Slash("overview")
+	zoom         = keys.Declare("desk.zoom", "Terminal at full width, or not", "prefix z").Hint("zoom")
 	nextWaiting  = keys.Declare("desk.next_waiting", "Next session that needs you", "prefix a")
 )
 
@@ -35,14 +36,24 @@ func (d *Desk) Bindings() []keys.Binding {
 		return slices.Concat(bindings, []keys.Binding{newSession, waiting}, d.templateBindings(), d.arrivalBindings())
 	}
 	only := keys.When(len(d.open) < 2, "No other tab is open")
-	return slices.Concat(bindings, d.current.Bindings(), d.templateBindings(), d.filingBindings(d.rail.Row(d.currentID())), d.arrivalBindings(), []keys.Binding{
+	bindings = slices.Concat(bindings, d.current.Bindings(), d.templateBindings())
+	if d.current.Status.Screen != nil {
+		bindings = append(bindings, zoom.Call(func() { d.zoomed = !d.zoomed }))
+	}
+	return slices.Concat(bindings, d.filingBindings(d.rail.Row(d.currentID())), d.arrivalBindings(), []keys.Binding{
 		nextPane.Call(d.focusNext), newSession, waiting,
 		focusRail.Call(func() { d.current.SetFocus(tab.Elsewhere) }),
 		keys.NextTab.Do(func() tea.Cmd { return d.switchTab(1) }).Unless(only),
 		keys.PreviousTab.Do(func() tea.Cmd { return d.switchTab(-1) }).Unless(only),
 		closeTab.Do(func() tea.Cmd { return d.closeTab(d.currentID()) }),
-		showOverview.Call(func() { d.overview = !d.overview }).Unless(keys.When(!d.narrow, "The Overview is on the right")),
+		showOverview.Call(d.toggleOverview).Unless(keys.When(!d.narrow, "The Overview is on the right")),
 	})
+}
+
+func (d *Desk) toggleOverview() {
+	if d.overview = !d.overview; d.overview && d.current.Focus() != tab.Elsewhere {
+		d.current.SetFocus(tab.Composer)
+	}
 }
 
 // focusNext never stops at a request: Tab and Enter are too easily typed.
@@ -65,7 +76,8 @@ func (d *Desk) launchThen(then func() tea.Cmd) tea.Cmd {
 		return d.openThen(d.tabOf(s).Session.ID(), then)
 	}}
 	if d.current != nil {
-		options.Dir, options.Harness = d.current.Status.Dir, d.current.Status.Harness.ID
+		status := d.current.Status
+		options.Dir, options.Harness, options.Terminal = status.Dir, status.Harness.ID, status.Terminal && len(status.Harness.ACP) > 0
 	}
 	return launch.Open(d.Host, options)
 }

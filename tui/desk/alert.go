@@ -13,7 +13,8 @@ import (
 func (d *Desk) alert(before, now session.Status) tea.Cmd {
 	var what string
 	switch {
-	case len(now.Requests) > 0 && (len(before.Requests) == 0 || before.Requests[0].ID != now.Requests[0].ID):
+	case len(now.Requests) > 0 && (len(before.Requests) == 0 || before.Requests[0].ID != now.Requests[0].ID),
+		now.State == session.NeedsYou && before.State != session.NeedsYou:
 		what = "needs you"
 	case now.State == session.Failed && before.State != session.Failed:
 		what = "has failed"

@@ -23,6 +23,10 @@ type Desk struct {
 	tabs    map[string]*tab.Tab
 	open    []string
 	current *tab.Tab
+	// watched is the tab that was on screen after the last message.
+	watched *tab.Tab
+	// zoomed is set while a terminal pane takes the whole width.
+	zoomed bool
 	// overview is set while the Overview takes the conversation's place on a narrow screen.
 	overview, narrow bool
 	// hidden is set while the user is looking at another page or another window.
@@ -52,14 +56,14 @@ func (d *Desk) tabOf(s *session.Session) *tab.Tab {
 	return d.tabs[s.ID()]
 }
 
-// Show brings a session on screen, with the composer ready.
+// Show brings a session on screen, ready for typing.
 func (d *Desk) Show(s *session.Session) {
 	t := d.tabOf(s)
 	if !slices.Contains(d.open, s.ID()) {
 		d.open = append(d.open, s.ID())
 	}
 	d.current, d.overview, t.Unread = t, false, false
-	t.SetFocus(tab.Composer)
+	t.Arrive()
 	d.rail.Set(t.Status, false)
 	d.rail.SetCurrent(s.ID())
 }
@@ -145,6 +149,20 @@ func (d *Desk) Update(msg tea.Msg) tea.Cmd {
 		return d.rail.Update(msg)
 	}
 	return d.current.Update(msg)
+}
+
+// TakesAllKeys implements [pane.Program].
+func (d *Desk) TakesAllKeys() bool { return d.current != nil && d.current.TakesAllKeys() }
+
+// Watch implements [pane.Program].
+func (d *Desk) Watch(shown, focused bool) tea.Cmd {
+	if d.watched != nil && d.watched != d.current {
+		d.watched.Watch(false, false)
+	}
+	if d.watched = d.current; d.current == nil {
+		return nil
+	}
+	return d.current.Watch(shown && !d.overview, focused)
 }
 
 // Settle follows every message. hidden says that the user is looking elsewhere.

@@ -63,7 +63,9 @@ func (d *Desk) pickTemplate(id string) tea.Cmd {
 			if err != nil {
 				return err
 			}
-			return s.SendWhenStarted(context.Background(), session.FromTemplate(filled))
+			message := session.FromTemplate(filled)
+			message.Pressed = true
+			return s.SendWhenStarted(context.Background(), message)
 		},
 		Insert: func(filled library.Message) { t.Insert(session.FromTemplate(filled)) },
 	})

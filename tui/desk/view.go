@@ -40,7 +40,7 @@ func (d *Desk) View(width, height int) pane.Frame {
 }
 
 func (d *Desk) columns(width, height int) pane.Frame {
-	if width < twoColumns && !d.railFocused() {
+	if !d.railFocused() && (width < twoColumns || d.zoomed && d.current.Status.Screen != nil) {
 		return d.middle(0, width, height)
 	}
 	railWidth := min(max(width/5, 20), 32)
@@ -90,8 +90,7 @@ func (d *Desk) tabBar(x, width int) string {
 	if d.narrow {
 		right = text.Tab("Overview", d.overview) + " "
 		d.zones.Add(x+width-text.Width(right), 0, text.Width(right), 1, pane.OnClick(func() tea.Cmd {
-			d.current.SetFocus(tab.Composer)
-			d.overview = !d.overview
+			d.toggleOverview()
 			return nil
 		}))
 	}

@@ -98,6 +98,14 @@ func (a *Action) MenuKey() string {
 	return ""
 }
 
+// KeyThroughMenu is the key to advertise where a program has all the others, or "".
+func (a *Action) KeyThroughMenu() string {
+	if a.MenuKey() == "" {
+		return ""
+	}
+	return Show(Prefix + a.MenuKey())
+}
+
 // InMenu is a key that was pressed after the prefix.
 type InMenu tea.KeyPressMsg
 

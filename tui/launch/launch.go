@@ -1,15 +1,14 @@
-// Package launch is the new-session dialog: a directory and a harness.
+// Package launch is the new-session dialog: a directory, a harness and a route.
 package launch
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
-	"battlelab/acp/harness"
 	"battlelab/acp/session"
+	"battlelab/tui/job"
 	"battlelab/tui/keys"
 	"battlelab/tui/pane"
 	"battlelab/tui/widget/dialog"
@@ -19,29 +18,18 @@ import (
 var (
 	start       = keys.Declare("launch.start", "Start the session, or check a harness again", "enter").Hint("start")
 	complete    = keys.Declare("launch.complete", "Complete the directory", "tab").Hint("complete")
-	copyCommand = keys.Declare("launch.copy", "Copy the install or sign-in command", "ctrl+o").Hint("copy the command")
+	switchRoute = keys.Declare("launch.route", "Choose the route: ACP or terminal", "shift+tab").Hint("route")
+	runCommand  = keys.Declare("launch.run", "Install or sign in", "ctrl+r")
+	copyCommand = keys.Declare("launch.copy", "Copy the install or sign-in command", "ctrl+o").Hint("copy")
 )
-
-// offer is a harness and what is known of its route.
-type offer struct {
-	harness.Harness
-	checking, checked bool
-	report            harness.Report
-	problem           error
-}
-
-func (o *offer) notReady() harness.NotReady {
-	if problem, ok := errors.AsType[*harness.NotReady](o.problem); ok {
-		return *problem
-	}
-	return harness.NotReady{}
-}
 
 // Options is where the dialog starts, and where its result goes.
 type Options struct {
 	Sessions     *session.Manager
 	Dir, Harness string
-	Launched     func(*session.Session) tea.Cmd
+	// Terminal chooses the terminal route, for a harness that has both.
+	Terminal bool
+	Launched func(*session.Session) tea.Cmd
 }
 
 type launcher struct {
@@ -68,8 +56,8 @@ func Open(host pane.Host, options Options) tea.Cmd {
 func (l *launcher) survey() ([]*offer, error) {
 	var present, absent []*offer
 	for _, h := range l.Sessions.Catalog {
-		o := &offer{Harness: h, problem: h.Installed(l.Sessions.Env)}
-		if o.notReady().Absent {
+		o := &offer{Harness: h, problem: h.Installed(l.Sessions.Env), terminalProblem: h.TerminalInstalled(l.Sessions.Env)}
+		if o.absent() {
 			absent = append(absent, o)
 		} else {
 			present = append(present, o)
@@ -98,34 +86,59 @@ func (l *launcher) selected() *offer {
 
 // checkSelected checks only the harness in view: each check starts a large program.
 func (l *launcher) checkSelected() tea.Cmd {
-	if o := l.selected(); !o.checked && o.problem == nil {
-		return l.check(o)
+	if o := l.selected(); !o.checked && o.problem == nil && !l.onTerminal(o) {
+		return l.check(o, nil)
 	}
 	return nil
 }
 
-func (l *launcher) check(o *offer) tea.Cmd {
+// check looks at the chosen route again, and calls ready, which may be nil, if nothing is wrong with it.
+func (l *launcher) check(o *offer, ready func() tea.Cmd) tea.Cmd {
 	if o.checking {
 		return nil
 	}
 	o.checking = true
-	return pane.Async(
-		func() (harness.Report, error) { return l.Sessions.Check(l.ctx, o.Harness) },
-		func(report harness.Report, err error) tea.Cmd {
-			o.checking, o.checked, o.report, o.problem = false, true, report, err
-			return nil
-		})
+	found, terminal := *o, l.onTerminal(o)
+	look := func() (offer, error) {
+		if found.terminalProblem = found.TerminalInstalled(l.Sessions.Env); !terminal {
+			found.report, found.problem = l.Sessions.Check(l.ctx, found.Harness)
+			found.checked = true
+		}
+		return found, nil
+	}
+	return pane.Async(look, func(found offer, _ error) tea.Cmd {
+		*o = found
+		o.checking = false
+		if ready != nil && l.ctx.Err() == nil && l.selected() == o && l.problem(o) == nil {
+			return ready()
+		}
+		return nil
+	})
+}
+
+func (l *launcher) remedy(o *offer) job.Remedy {
+	return job.Remedy{Harness: &o.Harness, Command: notReady(l.problem(o)).Command}
+}
+
+func (l *launcher) switchRoute() tea.Cmd {
+	l.Terminal = !l.Terminal
+	return l.checkSelected()
 }
 
 func (l *launcher) Bindings() []keys.Binding {
 	o := l.selected()
 	bindings := []keys.Binding{start.Do(l.launch)}
-	if o.problem != nil {
-		bindings[0] = start.Do(func() tea.Cmd { return l.check(o) }).Hinted("check again")
+	if l.problem(o) != nil {
+		bindings[0] = start.Do(func() tea.Cmd { return l.check(o, nil) }).Hinted("check again")
 	}
-	if command := o.notReady().Command; command != "" {
-		bindings = append(bindings, copyCommand.Do(func() tea.Cmd { return l.host.Copy(command) }))
+	if remedy := l.remedy(o); remedy.Command != "" {
+		bindings = append(bindings,
+			runCommand.Call(func() {
+				remedy.Offer(l.host, l.Sessions, "Then the session starts, if "+o.Name+" is ready.", func() tea.Cmd { return l.check(o, l.launch) })
+			}).Hinted(remedy.Verb()),
+			copyCommand.Do(func() tea.Cmd { return l.host.Copy(remedy.Command) }))
 	}
+	bindings = append(bindings, switchRoute.Do(l.switchRoute).Unless(keys.When(!o.hasBothRoutes(), "This harness has only one route")))
 	for _, move := range l.list.Bindings() {
 		bindings = append(bindings, move.Do(func() tea.Cmd { return tea.Batch(move.Run(l.host.Notify), l.checkSelected()) }))
 	}
@@ -138,7 +151,7 @@ func (l *launcher) close() {
 }
 
 func (l *launcher) launch() tea.Cmd {
-	spec := session.Spec{Dir: l.dir.path(), Harness: l.selected().ID}
+	spec := session.Spec{Dir: l.dir.path(), Harness: l.selected().ID, Terminal: l.onTerminal(l.selected())}
 	return l.host.Hold(pane.Async(
 		func() (*session.Session, error) { return l.Sessions.Launch(spec) },
 		func(s *session.Session, err error) tea.Cmd {

@@ -16,7 +16,7 @@ const (
 
 func (l *launcher) Title() string { return "New session" }
 
-func (l *launcher) Size() (width, height int) { return 72, 18 }
+func (l *launcher) Size() (width, height int) { return 72, 19 }
 
 func (l *launcher) View(width, height int) pane.Frame {
 	var frame pane.Frame
@@ -27,13 +27,36 @@ func (l *launcher) View(width, height int) pane.Frame {
 	}
 	offered := text.OneLine(redact.Clean(strings.Join(names[:min(len(names), width)], " · ")))
 	frame.Add(text.Cut(text.Spaces(labelWidth)+theme.Dim.Render(offered), width))
+	frame.Add(text.Cut(text.Fit(theme.Bold.Render("Route"), labelWidth)+l.routes(l.selected()), width))
 	frame.Add(text.Cut(text.Fit(theme.Bold.Render("Harness"), labelWidth)+theme.Dim.Render("↑ ↓ choose"), width))
 
 	l.listY = len(frame.Lines)
 	frame.Add(l.list.View(width, height-l.listY-detailHeight-1, l.row)...)
 	frame.Add("")
-	frame.Add(detail(l.selected(), width)...)
+	frame.Add(l.detail(l.selected(), width)...)
 	return frame.Sized(height)
+}
+
+// routes shows the harness's routes, which is chosen, and whether each can start.
+func (l *launcher) routes(o *offer) string {
+	route := func(name string, command []string, chosen bool, problem error) string {
+		if len(command) == 0 {
+			return ""
+		}
+		label := theme.Dim.Render(theme.Waiting + " " + name)
+		if chosen {
+			label = (theme.Accent + theme.Bold).Render(theme.Running + " " + name)
+		}
+		if problem != nil {
+			label += theme.Dim.Render(" (not ready)")
+		}
+		return label
+	}
+	hint := ""
+	if o.hasBothRoutes() {
+		hint = text.Hint(switchRoute.Key(), "changes")
+	}
+	return text.Join(route("ACP", o.ACP, !l.onTerminal(o), o.problem), route("terminal", o.Terminal, l.onTerminal(o), o.terminalProblem), hint)
 }
 
 func (l *launcher) row(i, width int, selected bool) string {
@@ -42,9 +65,13 @@ func (l *launcher) row(i, width int, selected bool) string {
 	switch {
 	case o.checking:
 		state = theme.Dim.Render("checking…")
-	case o.notReady().Absent:
+	case o.absent():
 		name, state = theme.Dim, theme.Dim.Render("not installed")
-	case o.problem != nil:
+	case l.onTerminal(o) && o.terminalProblem == nil:
+		state = theme.Good.Render(theme.Done + " ready")
+	case o.problem != nil && o.terminalProblem == nil:
+		state = theme.Warn.Render("terminal only")
+	case l.problem(o) != nil:
 		state = theme.Bad.Render(theme.Failed + " not ready")
 	case o.report.Unasked:
 		state = theme.Warn.Render(theme.Caution + " acts without asking")
@@ -57,20 +84,26 @@ func (l *launcher) row(i, width int, selected bool) string {
 		name = theme.Bold
 	}
 	left := theme.Dim.Render(o.Mark) + " " + name.Render(o.Name)
-	if o.Tested == "" && !o.Custom {
+	if o.Tested == "" && !o.Custom && len(o.ACP) > 0 {
 		left += theme.Dim.Render("  untested")
 	}
 	return text.Spread(left, state, width)
 }
 
-func detail(o *offer, width int) []string {
-	switch problem := o.notReady(); {
+func (l *launcher) detail(o *offer, width int) []string {
+	switch problem := notReady(l.problem(o)); {
 	case o.checking:
 		return text.Wrap("Checking its version, sign-in and starting mode…", width, theme.Dim)
 	case problem.Reason != "":
-		return append(text.Wrap(problem.Reason+". "+problem.Advice, width, theme.Plain), text.Wrap(problem.Command, width, theme.Accent)...)
-	case o.problem != nil:
-		return text.Wrap(o.problem.Error(), width, theme.Bad)
+		lines := append(text.Wrap(problem.Reason+". "+problem.Advice, width, theme.Plain), text.Wrap(problem.Command, width, theme.Accent)...)
+		if !l.onTerminal(o) && o.terminalProblem == nil {
+			lines = append(lines, text.Wrap("Or press "+switchRoute.Key()+" to use its own interface, which is ready.", width, theme.Plain)...)
+		}
+		return lines
+	case l.problem(o) != nil:
+		return text.Wrap(l.problem(o).Error(), width, theme.Bad)
+	case l.onTerminal(o):
+		return text.Wrap("Runs in a terminal pane, with its own interface and its own settings.", width, theme.Plain)
 	case o.report.Unasked:
 		return text.Wrap(o.report.String(), width, theme.Warn)
 	}

@@ -98,6 +98,9 @@ func (c *card) launch(status session.Status, dir string) {
 	}
 	c.row("Began on", choices...)
 	c.row("Harness", status.Harness.Name)
+	if status.Terminal {
+		c.row("Route", "terminal")
+	}
 	c.row("Directory", text.CutStart(dir, c.room()))
 	c.row("Session", status.ID)
 }

@@ -56,7 +56,7 @@ func Async[T any](work func() (T, error), done func(T, error) tea.Cmd) tea.Cmd {
 
 // Dispatch gives a message to a pane: a key goes to its binding if it has one, and all else to Update.
 func Dispatch(host Host, to Pane, msg tea.Msg) tea.Cmd {
-	if pressed, ok := msg.(tea.KeyPressMsg); ok {
+	if pressed, ok := msg.(tea.KeyPressMsg); ok && !TakesAllKeys(to) {
 		if binding, ok := keys.Find(to.Bindings(), pressed); ok {
 			return binding.Run(host.Notify)
 		}
@@ -69,6 +69,20 @@ type Page interface {
 	Pane
 	// Enter is called each time that the page comes on screen.
 	Enter() tea.Cmd
+}
+
+// Program is a pane that may show another program.
+type Program interface {
+	// TakesAllKeys reports whether every key but the menu's goes straight to Update.
+	TakesAllKeys() bool
+	// Watch follows every message. While the pane is shown, it asks for a frame when the program next draws.
+	Watch(shown, focused bool) tea.Cmd
+}
+
+// TakesAllKeys reports whether a pane is a [Program] that has the keys.
+func TakesAllKeys(p Pane) bool {
+	program, ok := p.(Program)
+	return ok && program.TakesAllKeys()
 }
 
 // Guard is a page or dialog that may hold unsaved changes.

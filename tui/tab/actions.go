@@ -5,7 +5,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"battlelab/acp/session"
 	"battlelab/store/transcript"
 	"battlelab/tui/ask"
 	"battlelab/tui/keys"
@@ -27,8 +26,6 @@ var (
 	options   = keys.Declare("session.options", "All of the harness's options", "prefix O").Slash("options")
 	start     = keys.Declare("session.start", "Resume or restart the session", "prefix s").Slash("resume")
 	stop      = keys.Declare("session.stop", "Detach: stop its process", "prefix x").Slash("stop")
-
-	copyRemedy = keys.Declare("session.copy_remedy", "Copy the install or sign-in command", "prefix c")
 )
 
 // urgent comes before the focused part's own bindings, so that it leads the footer.
@@ -44,20 +41,25 @@ func (t *Tab) actions() []keys.Binding {
 	bindings := []keys.Binding{
 		cancel.Call(t.Session.Cancel).Unless(keys.When(!t.Status.State.Busy(), "No turn is running")),
 		interrupt.Call(t.interrupt),
-		search.Call(func() { t.SetFocus(Conversation); t.chat.StartSearch() }),
 		queue.Call(t.openQueue).Unless(keys.When(len(t.Status.Queue) == 0, "No message is queued")),
-		cycleMode.Call(t.Session.CycleMode).Unless(t.lacks(transcript.Mode, "modes")),
-		t.optionBinding(model, transcript.Model, "models"),
-		t.optionBinding(effort, transcript.Effort, "efforts"),
-		t.optionBinding(mode, transcript.Mode, "modes"),
-		options.Call(t.pickOption).Unless(keys.When(len(t.Status.Options) == 0, "The session offers no options now")),
-		start.Call(func() { t.Session.Start(session.Choices{}) }).Unless(keys.When(live, "The session is live already")),
+		start.Call(t.start).Unless(keys.When(live, "The session is live already")),
 		stop.Do(t.Detach).Unless(keys.When(!live, "The session has no process")),
+		switchRoute.Do(t.switchRoute).Unless(t.Status.WhyNotSwitch),
 	}
-	if command := t.remedy(); command != "" {
-		bindings = append(bindings, copyRemedy.Do(func() tea.Cmd { return t.Host.Copy(command) }))
+	if t.screen == nil {
+		bindings = append(bindings, search.Call(func() { t.SetFocus(Conversation); t.chat.StartSearch() }))
 	}
-	return bindings
+	// On the terminal route, /model and its like are the program's own commands.
+	if !t.Status.Terminal {
+		bindings = append(bindings,
+			cycleMode.Call(t.Session.CycleMode).Unless(t.lacks(transcript.Mode, "modes")),
+			t.optionBinding(model, transcript.Model, "models"),
+			t.optionBinding(effort, transcript.Effort, "efforts"),
+			t.optionBinding(mode, transcript.Mode, "modes"),
+			options.Call(t.pickOption).Unless(keys.When(len(t.Status.Options) == 0, "The session offers no options now")),
+		)
+	}
+	return append(bindings, t.remedyActions()...)
 }
 
 func (t *Tab) interrupt() {

@@ -74,6 +74,9 @@ func (t *Tab) pickOption() {
 
 // settings is the model, effort and mode in force, or those last in force. The model gives way first when room is short.
 func (t *Tab) settings(width int) string {
+	if t.Status.Terminal {
+		return text.Join(theme.Dim.Render(t.Status.Harness.Name), "terminal")
+	}
 	name := func(category transcript.Category, last, suffix string) string {
 		if option, offered := t.Status.Options.Find(category); offered {
 			last = option.Current().Name

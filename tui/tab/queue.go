@@ -50,11 +50,24 @@ func (t *Tab) queueLines(width int) (lines []string) {
 	return lines
 }
 
+func (t *Tab) sendNow(id int) {
+	if !t.Status.HalfTyped {
+		t.Session.SendNow(id)
+		return
+	}
+	dialog.Ask(t.Host, "Discard what is typed in the terminal?", "The program's own prompt holds text that was not sent. Sending this message clears it.",
+		dialog.Answer{Label: "Keep it"}, dialog.Answer{Label: "Discard it and send", Do: func() tea.Cmd {
+			t.Session.SendNow(id)
+			return nil
+		}})
+}
+
 // queueDialog works on the queue as it was when it opened, so that a key never hits a message that moved under it.
 type queueDialog struct {
 	tab    *Tab
 	queued []session.Queued
 	list   list.List
+	listAt int
 }
 
 func (t *Tab) openQueue() {
@@ -84,7 +97,7 @@ func (d *queueDialog) Bindings() []keys.Binding {
 		when = "send next"
 	}
 	return append(d.list.Bindings(),
-		sendNow.Call(closing(func() { t.Session.SendNow(id) })).Hinted(when),
+		sendNow.Call(closing(func() { t.sendNow(id) })).Hinted(when),
 		editQueued.Call(takeBack(t.Insert)).
 			Unless(keys.When(d.queued[d.list.Selected()].Message.HasSecrets(), "A message with a secret cannot go into the composer")),
 		dropQueued.Call(takeBack(func(session.Message) { t.Host.Notify("Dropped.") })),
@@ -94,10 +107,16 @@ func (d *queueDialog) Bindings() []keys.Binding {
 }
 
 func (d *queueDialog) Update(msg tea.Msg) tea.Cmd {
-	d.list.Mouse(msg, 0)
+	d.list.Mouse(msg, d.listAt)
 	return nil
 }
 
 func (d *queueDialog) View(width, height int) pane.Frame {
-	return pane.Frame{Lines: d.list.View(width, height, func(i, _ int, _ bool) string { return queuedRow(d.queued[i]) })}
+	var frame pane.Frame
+	if waiting := d.tab.Status.Waiting; waiting != "" && height > 2 {
+		frame.Add(text.Cut(theme.Warn.Render(text.OneLine(waiting)), width), "")
+	}
+	d.listAt = len(frame.Lines)
+	frame.Add(d.list.View(width, height-d.listAt, func(i, _ int, _ bool) string { return queuedRow(d.queued[i]) })...)
+	return frame
 }

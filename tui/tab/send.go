@@ -1,6 +1,7 @@
 package tab
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"unicode"
@@ -27,7 +28,7 @@ func (t *Tab) commands() []composer.Command {
 	return all
 }
 
-// send takes what the user entered: one of our commands, or else a message for the agent.
+// send takes what the user entered: one of our commands, a line of shell, or else a message for the agent.
 func (t *Tab) send(draft composer.Draft) (tea.Cmd, error) {
 	if line, slash := strings.CutPrefix(draft.Text, "/"); slash && len(draft.Images) == 0 {
 		name := line[:strings.IndexFunc(line+" ", unicode.IsSpace)]
@@ -35,6 +36,12 @@ func (t *Tab) send(draft composer.Draft) (tea.Cmd, error) {
 		if i := slices.IndexFunc(actions, func(b keys.Binding) bool { return b.Command == name }); i >= 0 && name != "" {
 			return actions[i].Typed(strings.TrimSpace(line[len(name):]))
 		}
+	}
+	if line, shell := strings.CutPrefix(draft.Text, "!"); shell && !t.Status.Terminal && len(draft.Images) == 0 {
+		if line = strings.TrimSpace(line); line == "" {
+			return nil, errors.New("type a command after the !, such as !git status")
+		}
+		return t.runCommand(line), nil
 	}
 	message := session.Typed(draft.Text, draft.Images...)
 	if library.HoldsMask(draft.Text) {
@@ -55,6 +62,7 @@ func (t *Tab) send(draft composer.Draft) (tea.Cmd, error) {
 
 func (t *Tab) deliver(message session.Message) error {
 	t.chat.Follow()
+	message.Pressed = true
 	return t.Session.Send(message)
 }
 

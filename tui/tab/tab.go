@@ -14,6 +14,7 @@ import (
 	"battlelab/tui/composer"
 	"battlelab/tui/keys"
 	"battlelab/tui/pane"
+	"battlelab/tui/screen"
 )
 
 // Shared is what all tabs have in common.
@@ -30,7 +31,7 @@ type Shared struct {
 // Focus is the part of a tab that gets the keys.
 type Focus int
 
-// The parts. Elsewhere means that none has them.
+// The parts. On the terminal route, the program's screen stands in for the Conversation. Elsewhere means that none has them.
 const (
 	Composer Focus = iota
 	Conversation
@@ -49,6 +50,13 @@ type Tab struct {
 	chat     *chat.Chat
 	composer *composer.Composer
 	card     *ask.Card
+	screen   *screen.Screen
+	// early is what was typed for a program that has no screen yet.
+	early []tea.Msg
+	// warning is the conversation's latest, which a program's screen would hide.
+	warning string
+	// grown is how many lines the composer has taken beyond its first.
+	grown int
 	// answered is the last request answered here. It may still be in a status that was on its way.
 	answered int
 	focus    Focus
@@ -71,13 +79,17 @@ func New(shared Shared, s *session.Session, status session.Status) *Tab {
 	if t.kept = s.Draft(); t.kept.Check() == nil {
 		t.composer.Insert(composer.Draft{Text: t.kept.Text, Images: t.kept.Images})
 	}
+	t.showScreen(false)
 	return t
 }
 
 // Apply takes in what has changed.
 func (t *Tab) Apply(update session.Update) {
+	wasOnTerminal := t.onTerminal()
 	t.Status = update.Status
+	t.showScreen(wasOnTerminal)
 	t.chat.Apply(update.Entries)
+	t.noteProblem(update.Entries)
 	t.showRequest()
 }
 
@@ -132,13 +144,24 @@ func (t *Tab) Bindings() []keys.Binding {
 	case Composer:
 		focused = t.composer.Bindings()
 	case Conversation:
-		focused = append(t.chat.Bindings(), leave)
+		focused = append(t.main().Bindings(), leave)
 	case Request:
 		focused = append(t.card.Bindings(), leave)
 	case Elsewhere:
 		focused = []keys.Binding{leave}
 	}
-	return slices.Concat(t.urgent(), focused, t.actions(), t.chat.Glance())
+	if t.screen != nil {
+		return slices.Concat(focused, t.terminalActions(), t.actions())
+	}
+	return slices.Concat(t.urgent(), focused, t.terminalActions(), t.actions(), t.chat.Glance())
+}
+
+// main is the program's screen while there is one, and otherwise the conversation.
+func (t *Tab) main() pane.Pane {
+	if t.screen != nil {
+		return t.screen
+	}
+	return t.chat
 }
 
 // Update implements [pane.Pane].
@@ -157,7 +180,11 @@ func (t *Tab) Update(msg tea.Msg) tea.Cmd {
 	}
 	switch t.focus {
 	case Conversation:
-		return t.chat.Update(msg)
+		if t.screen == nil && t.onTerminal() {
+			t.early = append(t.early, msg)
+			return nil
+		}
+		return t.main().Update(msg)
 	case Request:
 		return t.card.Update(msg)
 	}

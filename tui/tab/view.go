@@ -2,12 +2,10 @@ package tab
 
 import (
 	"errors"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
-	"battlelab/acp/harness"
 	"battlelab/acp/session"
 	"battlelab/store/transcript"
 	"battlelab/tui/badge"
@@ -26,9 +24,21 @@ const (
 	popupRows = 8
 )
 
-// View draws the conversation, and below it whatever the session is doing or waiting for.
+// View draws the conversation or the program's screen, and below it whatever the session is doing or waiting for.
 func (t *Tab) View(width, height int) pane.Frame {
 	t.zones.Reset()
+	draw := t.conversationView
+	if t.screen != nil && t.onTerminal() {
+		draw = t.screenView
+	}
+	frame := draw(width, height).Sized(height)
+	if popup := t.composer.Popup(width, min(popupRows, height)); t.focus == Composer {
+		copy(frame.Lines[height-len(popup):], popup)
+	}
+	return frame
+}
+
+func (t *Tab) conversationView(width, height int) pane.Frame {
 	foot := append(t.activity(width), t.queueLines(width)...)
 	foot = foot[:min(len(foot), height*2/3)]
 	var card pane.Frame
@@ -40,13 +50,9 @@ func (t *Tab) View(width, height int) pane.Frame {
 	frame.Stack(card, "", 0)
 	frame.Add(foot...)
 
-	t.zones.Add(0, 0, width, room, t.focusing(Conversation, t.chat))
+	t.zones.Add(0, 0, width, room, t.focusing(Conversation, t.main()))
 	if t.card != nil {
 		t.zones.Add(0, room, width, len(card.Lines), t.focusing(Request, t.card))
-	}
-	frame = frame.Sized(height)
-	if popup := t.composer.Popup(width, min(popupRows, height)); t.focus == Composer {
-		copy(frame.Lines[height-len(popup):], popup)
 	}
 	return frame
 }
@@ -70,10 +76,10 @@ func (t *Tab) conversation(width, height int) pane.Frame {
 	if height == 0 {
 		return pane.Frame{}
 	}
-	if !t.chat.Empty() {
-		return t.chat.View(width, height).Focused(t.focus == Conversation)
+	if t.screen != nil || !t.chat.Empty() {
+		return t.main().View(width, height).Focused(t.focus == Conversation)
 	}
-	if t.Status.Problem != nil {
+	if t.Status.Problem != nil || t.onTerminal() {
 		return pane.Frame{}
 	}
 	return pane.Centred(width, height,
@@ -93,12 +99,12 @@ func (t *Tab) Dir() string {
 // activity says what the session is doing, and what the user can do about it.
 func (t *Tab) activity(width int) (lines []string) {
 	s := t.Status
-	if s.Unsaved != nil && !errors.Is(s.Unsaved, session.ErrWithheld) { // the banner has that
-		lines = text.Wrap("This conversation is not being stored: "+t.Sessions.Redactor.Text(s.Unsaved.Error()), width, theme.Bad)
+	if unsaved := t.unsaved(); unsaved != "" {
+		lines = text.Wrap(unsaved, width, theme.Bad)
 	}
 	state, forceHint := badge.Of(s, false).String(), text.Hint(stop.Key(), "stops it")
 	switch elapsed := theme.Dim.Render(seconds(s.Since)); {
-	case s.State == session.Failed:
+	case s.State == session.Failed, s.State == session.Idle && s.SignIn != "":
 		return append(lines, t.problem(width)...)
 	case s.Elsewhere != nil:
 		state = theme.Dim.Render(theme.Detached + " live in " + s.Elsewhere.String())
@@ -110,7 +116,7 @@ func (t *Tab) activity(width int) (lines []string) {
 		state = text.Join(theme.Warn.Render(theme.Caution+" it ignores the cancel"), forceHint)
 	case !s.Cancelled.IsZero():
 		state = theme.Dim.Render(theme.Stopped + " cancelling")
-	case s.State == session.Idle || s.State == session.NeedsYou:
+	case s.State == session.Idle || s.State == session.NeedsYou || s.State == session.Unknown:
 		return lines
 	case time.Since(s.Heard) >= quiet:
 		state = text.Join(state+" "+elapsed, theme.Warn.Render("silent for "+seconds(s.Heard)), forceHint)
@@ -120,30 +126,18 @@ func (t *Tab) activity(width int) (lines []string) {
 	return append(lines, text.Cut(state, width))
 }
 
+func (t *Tab) unsaved() string {
+	if err := t.Status.Unsaved; err != nil && !errors.Is(err, session.ErrWithheld) { // the banner has that
+		return "This conversation is not being stored: " + t.Sessions.Redactor.Text(err.Error())
+	}
+	return ""
+}
+
 func seconds(since time.Time) string {
 	if elapsed := time.Since(since); elapsed >= time.Second {
 		return text.Duration(elapsed)
 	}
 	return ""
-}
-
-// remedy is the shell command that would make the harness ready, if one is known.
-func (t *Tab) remedy() string {
-	if problem, ok := errors.AsType[*harness.NotReady](t.Status.Problem); ok {
-		return problem.Command
-	}
-	return ""
-}
-
-func (t *Tab) problem(width int) []string {
-	inner, hints := width-2*text.BoxMargin, text.Hint(start.Key(), "try again")
-	words, _ := strings.CutSuffix(t.Status.Problem.Error(), t.remedy())
-	lines := text.Wrap(words, inner, theme.Plain)
-	if command := t.remedy(); command != "" {
-		lines = append(append(lines, ""), text.Wrap(command, inner, theme.Accent)...)
-		hints = text.Join(text.Hint(copyRemedy.Key(), "copy"), hints)
-	}
-	return text.Box(badge.Of(t.Status, false).String(), hints, lines, width, theme.Bad)
 }
 
 // Prompt draws the line of settings and the composer, in at most height lines.
@@ -152,8 +146,15 @@ func (t *Tab) Prompt(width, height int) pane.Frame {
 	if t.lacks(transcript.Mode, "")() == "" {
 		hint = text.Hint(cycleMode.Key(), "mode")
 	}
+	if t.onTerminal() && t.focus == Composer {
+		hint = text.Hint(jump.Key(), "terminal")
+	}
 	frame := pane.Frame{Lines: []string{text.Rule(t.settings(width-4), hint, width, theme.Dim)}}
 	rows := t.composer.Height(width-2, max(height-1, 1))
+	if t.screen != nil && t.focus != Composer {
+		rows = 1 // a longer draft would cover the program's own prompt
+	}
+	t.grown = rows - 1
 	frame.Stack(t.composer.View(width-2, rows).Sized(rows).Focused(t.focus == Composer), " ", 1)
 
 	t.promptZones.Reset()

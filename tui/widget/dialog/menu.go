@@ -14,12 +14,13 @@ import (
 type menu struct {
 	host              pane.Host
 	all               func() []keys.Binding
+	again             func()
 	rows, columnWidth int
 }
 
-// Menu opens the prefix menu over those bindings that have a key in it.
-func Menu(host pane.Host, bindings func() []keys.Binding) {
-	host.Open(&menu{host: host, all: bindings})
+// Menu opens the prefix menu over those bindings that have a key in it. The prefix closes it, and calls again unless that is nil.
+func Menu(host pane.Host, bindings func() []keys.Binding, again func()) {
+	host.Open(&menu{host: host, all: bindings, again: again})
 }
 
 // offered is asked anew each time, since sessions move on while the menu is open.
@@ -38,7 +39,11 @@ func (m *menu) Size() (width, height int) { return 72, 20 }
 
 func (m *menu) Bindings() []keys.Binding {
 	leave := func() { m.host.Close(m) }
-	return []keys.Binding{Dismiss.Call(leave), keys.Menu.Call(leave).Hinted("")}
+	twice := keys.Menu.Call(leave).Hinted("")
+	if m.again != nil {
+		twice = keys.Menu.Call(func() { leave(); m.again() }).Hinted("again sends it to the program")
+	}
+	return []keys.Binding{Dismiss.Call(leave), twice}
 }
 
 func (m *menu) Update(msg tea.Msg) tea.Cmd {
