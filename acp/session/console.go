@@ -116,6 +116,11 @@ func (s *Session) consoleState(c *console) State {
 	return Idle
 }
 
+// blind reports whether a program is running that gives no sign of its state.
+func (s *Session) blind() bool {
+	return s.link != nil && s.link.console != nil && s.link.console.sight.State == harness.ConsoleUnknown
+}
+
 // waiting says why a message cannot be pasted now, or "" if it can.
 func (c *console) waiting(q Queued) string {
 	switch c.sight.State {

@@ -12,6 +12,8 @@ import (
 	"battlelab/store/transcript"
 )
 
+const notConfirmed = "Typed, not confirmed: look at the pane before you send it again. The text is in the sent history."
+
 // send pastes the next message if the program can take it, and reports whether it tried.
 func (w *watcher) send() bool {
 	s, l := w.session, w.link
@@ -40,7 +42,7 @@ func (w *watcher) send() bool {
 		default:
 			cause := "Nothing was sent: " + err.Error()
 			if errors.Is(err, harness.ErrUnconfirmed) {
-				cause = "Typed, not confirmed: look at the pane before you send it again. The text is in the sent history."
+				cause = notConfirmed
 			}
 			s.root.said(q.Message)
 			s.endTurn(transcript.TurnEnd{Reason: transcript.StopError}, cause)

@@ -208,10 +208,15 @@ func (s *Session) closeConsoleTurn() {
 		if message.receipt != nil {
 			message.receipt.seq = said
 		}
-	default: // a command, or a program whose transcript we cannot read
+	default:
+		// That is as it should be for a command, and for a program whose transcript we cannot read.
+		marker := transcript.Entry{Kind: transcript.KindTurnEnd, End: &transcript.TurnEnd{Reason: transcript.StopUnknown}}
+		if s.manager.reader(s.record.Harness) != nil && !(message.Command && message.looksLikeCommand()) && !t.paused {
+			marker.End.Reason, marker.Text = transcript.StopError, notConfirmed
+		}
 		s.root.said(message)
-		s.root.add(transcript.Entry{Kind: transcript.KindTurnEnd, End: &transcript.TurnEnd{Reason: transcript.StopUnknown}})
-		end.Reason = transcript.StopUnknown
+		s.root.add(marker)
+		end.Reason = marker.End.Reason
 		s.record.Title = cmp.Or(s.record.Title, t.prompt.Shown)
 	}
 	end.Took = time.Since(t.started)

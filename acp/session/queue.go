@@ -31,7 +31,15 @@ func (s *Session) number(message Message) Queued {
 }
 
 // due is the index of the next message to send, or -1.
-func (s *Session) due() int { return slices.IndexFunc(s.queue, Queued.due) }
+func (s *Session) due() int {
+	if s.link != nil && s.link.console != nil {
+		// One sent by a key does not wait behind those that need a key.
+		if i := slices.IndexFunc(s.queue, func(q Queued) bool { return q.due() && q.pressed }); i >= 0 {
+			return i
+		}
+	}
+	return slices.IndexFunc(s.queue, Queued.due)
+}
 
 func (q Queued) due() bool { return !q.Paused }
 
@@ -78,7 +86,7 @@ func (s *Session) SendNow(id int) {
 		if !ok {
 			return
 		}
-		q.Paused, q.pressed, q.discards = false, s.state() == Unknown, s.status().HalfTyped
+		q.Paused, q.pressed, q.discards = false, s.blind(), s.status().HalfTyped
 		if s.status().Steers && s.turn.delivered {
 			go s.steer(s.link, q)
 			return

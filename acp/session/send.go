@@ -48,12 +48,16 @@ func (m Message) HasSecrets() bool { return m.filled != nil && m.filled.HasSecre
 
 // Literal is the text in a form that is taken for a command only if it is meant as one.
 func (m Message) Literal() string {
-	start := strings.TrimLeftFunc(m.Text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
-	if !m.Command && (strings.HasPrefix(start, "/") || strings.HasPrefix(start, "!")) {
+	if !m.Command && m.looksLikeCommand() {
 		// Harnesses trim a message before they look for a command, but they keep a zero-width space.
 		return "\u200b" + m.Text
 	}
 	return m.Text
+}
+
+func (m Message) looksLikeCommand() bool {
+	start := strings.TrimLeftFunc(m.Text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
+	return strings.HasPrefix(start, "/") || strings.HasPrefix(start, "!")
 }
 
 // Body is the text without the images' paths that a template puts at its end.
@@ -79,7 +83,7 @@ func (s *Session) Send(message Message) error {
 	s.edit(func() {
 		q := s.enqueue(message)
 		// A key pressed while the program was starting or busy says nothing of the moment when it no longer is.
-		q.pressed = !s.manager.Window || message.Pressed && s.state() == Unknown
+		q.pressed = !s.manager.Window || message.Pressed && s.blind()
 		s.queue = append(s.queue, q)
 		s.start()
 	})
