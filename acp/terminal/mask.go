@@ -11,6 +11,17 @@ import (
 // filler follows the placeholder for the rest of a secret's width, so that nothing else moves.
 const filler = '*'
 
+const sides = "│┃║▌▐"
+
+// sidesToBlanks keeps each byte of a text in its place.
+var sidesToBlanks = func() *strings.Replacer {
+	var pairs []string
+	for side := range strings.SplitSeq(sides, "") {
+		pairs = append(pairs, side, strings.Repeat(" ", len(side)))
+	}
+	return strings.NewReplacer(pairs...)
+}()
+
 // An excerpt is rows[from:to], with the rows around them in which a secret may begin or end.
 type excerpt struct {
 	rows     []row
@@ -19,7 +30,16 @@ type excerpt struct {
 
 func (e excerpt) masked(redactor *redact.Redactor) []row {
 	text, starts := join(e.rows)
-	m := masker{secrets: redactor.Find(text)}
+	e.mask(masker{secrets: redactor.Find(text)}, starts)
+	// A program that wraps a secret inside a box puts the box's sides in the middle of it.
+	if strings.ContainsAny(text, sides) {
+		text, starts = join(e.rows)
+		e.mask(masker{secrets: redactor.Find(sidesToBlanks.Replace(text)), spared: sides + " "}, starts)
+	}
+	return e.rows[e.from:e.to]
+}
+
+func (e excerpt) mask(m masker, starts []int) {
 	if m.seek(starts[e.from]); len(m.secrets) > 0 && m.secrets[0][0] < starts[e.from] {
 		m.covered = len(redact.Placeholder) // which is above the excerpt
 	}
@@ -28,7 +48,6 @@ func (e excerpt) masked(redactor *redact.Redactor) []row {
 			e.rows[i].styled = m.mask(e.rows[i].styled, starts[i])
 		}
 	}
-	return e.rows[e.from:e.to]
 }
 
 // join gives the plain text of rows, and where in it each starts and the last ends.
@@ -62,7 +81,8 @@ func cutStyle(styled string) (run, style, rest string) {
 // A masker covers the places of secrets in a plain text, going through it from start to end.
 type masker struct {
 	secrets [][2]int
-	covered int // cells of the first
+	covered int    // cells of the first
+	spared  string // characters that stay as they are
 }
 
 func (m *masker) seek(at int) {
@@ -81,7 +101,7 @@ func (m *masker) mask(styled string, at int) string {
 			cluster, width := ansi.FirstGraphemeCluster(run, ansi.GraphemeWidth)
 			m.seek(at)
 			run, at = run[len(cluster):], at+len(cluster)
-			if len(m.secrets) > 0 && m.secrets[0][0] < at {
+			if len(m.secrets) > 0 && m.secrets[0][0] < at && !strings.Contains(m.spared, cluster) {
 				m.cover(&out, width)
 			} else {
 				out.WriteString(cluster)

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"runtime"
 	"strings"
@@ -117,6 +118,7 @@ func TestMasking(t *testing.T) {
 		"in two colours":        {"\x1b[31m" + head + "\x1b[32m" + tail, 0, "[secret]********|******"},
 		"broken by the program": {head + "\r\n" + tail, 0, "[secret]***|***********"},
 		"broken and indented":   {head + "\x1b[44m  \x1b[m\r\n  " + tail, 0, "[secret]*****|*************"},
+		"in a box":              {"│ " + head + " │\r\n│ " + tail + " │", 0, "│ [secret]*** │|│ *********** │"},
 		"half above":            {secret + "\r\nx", 0, "******|x"},
 		"half below":            {"x\r\n" + secret, 1, "x|[secret]********"},
 		"half forgotten":        {secret + "\r\nx\x1b[3J", 9, "******|x"},
@@ -196,7 +198,26 @@ func TestMemoryIsBounded(t *testing.T) {
 
 var sgr = regexp.MustCompile("\x1b\\[[0-9;:]*m")
 
-// FuzzOutput takes each NUL and the byte after it for a resize.
+func TestRandomSequencesAreSafeToDraw(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	number := func() string { return pick("", "0", "1", "2", "4", "7", "19", "38", "99999999999") }
+	for range 1000 {
+		var output strings.Builder
+		for range 60 {
+			output.WriteString(pick(
+				pick("x", "世", "\u0301", "\ufe0f", "\u200d", "🇳", "❤", "\u0600", "│", "\r", "\n", "\t", "\b", secret),
+				"\x1b["+number()+pick("", ";", ":")+number()+pick(strings.Split("@ABCDEFGHIJKLMPSTXZ`abdefghlmrsu", "")...),
+				pick("\x1b[?"+pick("6", "7", "47", "69", "1048", "1049")+pick("h", "l"), "\x1b"+pick("7", "8", "D", "E", "H", "M")),
+				pick("世界", "abc", "\x00"+string([]byte{byte(1 + random.IntN(255))})),
+			))
+		}
+		if checkOutput(t, output.String()); t.Failed() {
+			t.Fatalf("after %q", output.String())
+		}
+	}
+}
+
 func FuzzOutput(f *testing.F) {
 	for _, seed := range []string{
 		"a世e\u0301👩‍💻\r\n\t\b" + secret, "\x1b[2;40r\x1b[9L\x00\x11\x1b[9M\x1bM\x1b[3S\x1b[3T", "\x1b[?69h\x1b[2;9s\x1b[4h世\x1b[2@\x1b[2P\n",
@@ -204,35 +225,38 @@ func FuzzOutput(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, output string) {
-		b := newBare(20, 10)
-		b.redactor.Add(secret)
-		for i, part := range strings.Split(output, "\x00") {
-			if i > 0 && part != "" {
-				b.Resize(int(part[0]>>4), int(part[0]&15))
-				part = part[1:]
-			}
-			b.show(part)
+	f.Fuzz(checkOutput)
+}
+
+// checkOutput takes each NUL and the byte after it for a resize.
+func checkOutput(t *testing.T, output string) {
+	b := newBare(20, 10)
+	b.redactor.Add(secret)
+	for i, part := range strings.Split(output, "\x00") {
+		if i > 0 && part != "" {
+			b.Resize(int(part[0]>>4), int(part[0]&15))
+			part = part[1:]
 		}
-		if b.screen.mishaps > 0 {
-			t.Error("the emulator panicked")
+		b.show(part)
+	}
+	if b.screen.mishaps > 0 {
+		t.Error("the emulator panicked")
+	}
+	b.Snapshot()
+	b.Text()
+	for _, scrollUp := range []int{0, 3} {
+		view := b.View(scrollUp)
+		if len(view.Lines) != b.screen.Height() {
+			t.Fatalf("%d lines on a screen of %d", len(view.Lines), b.screen.Height())
 		}
-		b.Snapshot()
-		b.Text()
-		for _, scrollUp := range []int{0, 3} {
-			view := b.View(scrollUp)
-			if len(view.Lines) != b.screen.Height() {
-				t.Fatalf("%d lines on a screen of %d", len(view.Lines), b.screen.Height())
-			}
-			for _, line := range view.Lines {
-				text, styles := sgr.ReplaceAllString(line, ""), sgr.FindAllString(line, -1)
-				if strings.ContainsFunc(text, unicode.IsControl) || !utf8.ValidString(text) || ansi.StringWidth(line) > b.screen.Width() ||
-					len(styles) > 0 && styles[len(styles)-1] != ansi.ResetStyle {
-					t.Fatalf("not safe to draw: %q", line)
-				}
+		for _, line := range view.Lines {
+			text, styles := sgr.ReplaceAllString(line, ""), sgr.FindAllString(line, -1)
+			if strings.ContainsFunc(text, unicode.IsControl) || !utf8.ValidString(text) || ansi.StringWidth(line) > b.screen.Width() ||
+				len(styles) > 0 && styles[len(styles)-1] != ansi.ResetStyle {
+				t.Fatalf("not safe to draw: %q", line)
 			}
 		}
-	})
+	}
 }
 
 func BenchmarkOutput(b *testing.B) {

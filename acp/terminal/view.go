@@ -36,12 +36,19 @@ func (t *Terminal) View(scrollUp int) View {
 	t.mu.Unlock()
 
 	for _, r := range shown.masked(t.redactor) {
-		if ansi.StringWidth(r.styled) > cols { // it scrolled off a wider screen
-			r.styled = ansi.Truncate(r.styled, cols, "…")
-		}
-		view.Lines = append(view.Lines, r.styled)
+		view.Lines = append(view.Lines, clip(r.styled, cols))
 	}
 	return view
+}
+
+// clip shortens a row that scrolled off a wider screen.
+func clip(styled string, cols int) string {
+	clipped := styled
+	// Truncate counts a keycap such as "1️⃣" as one cell, so once may not be enough.
+	for room := cols; ansi.StringWidth(clipped) > cols; room-- {
+		clipped = ansi.Truncate(styled, room, "…")
+	}
+	return clipped
 }
 
 // Text gives the scrollback and then the screen, row for row, without styles or trailing blanks and with known secrets masked.
