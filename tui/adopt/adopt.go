@@ -46,7 +46,7 @@ type chooser struct {
 	host  pane.Host
 	ctx   context.Context
 	stop  context.CancelFunc
-	query *editor.Editor
+	query editor.Query
 	list  list.List
 
 	all, shown []*row
@@ -66,8 +66,8 @@ type row struct {
 func Open(host pane.Host, options Options) tea.Cmd {
 	c := &chooser{
 		Options: options, host: host, busy: "Looking for conversations" + theme.Ellipsis,
-		query: editor.New(editor.Options{SingleLine: true, Placeholder: "Type to search"}),
 	}
+	c.query = editor.NewQuery("Type to search", c.search)
 	c.ctx, c.stop = context.WithCancel(context.Background())
 	host.Open(c)
 	return pane.Async(func() ([]session.Foreign, error) { return c.Sessions.Foreign(c.ctx, c.Dir) }, c.listed)
@@ -191,18 +191,11 @@ func (c *chooser) Update(msg tea.Msg) tea.Cmd {
 		}
 		return nil
 	}
-	before := c.query.Version()
-	cmd := c.query.Update(msg)
-	if c.query.Version() != before {
-		c.search()
-	}
-	return cmd
+	return c.query.Update(msg)
 }
 
 func (c *chooser) View(width, height int) pane.Frame {
-	var frame pane.Frame
-	frame.Stack(c.query.View(width-2, 1), theme.Accent.Render(theme.Prompt)+" ", 2)
-	frame.Add("")
+	frame := c.query.Head(width)
 	foot := c.foot(width)
 	rows := max(min(len(c.all), height-listY-1-len(foot)), 1)
 	switch {

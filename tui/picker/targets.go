@@ -30,7 +30,7 @@ type Target struct {
 // chooser is the dialog in which sessions are marked.
 type chooser struct {
 	filling *filling
-	query   *editor.Editor
+	query   editor.Query
 	shown   []Target
 	list    list.List
 	marked  map[string]bool
@@ -42,7 +42,7 @@ const targetsAt = 2
 
 func (f *filling) chooseTargets() {
 	c := &chooser{filling: f, marked: map[string]bool{}}
-	c.query = editor.New(editor.Options{SingleLine: true, Placeholder: "Search sessions", Limit: 200})
+	c.query = editor.NewQuery("Search sessions", c.search)
 	for _, target := range f.picker.marked {
 		c.marked[target.ID] = true
 	}
@@ -99,18 +99,11 @@ func (c *chooser) Update(msg tea.Msg) tea.Cmd {
 		}
 		return nil
 	}
-	before := c.query.Version()
-	cmd := c.query.Update(msg)
-	if c.query.Version() != before {
-		c.search()
-	}
-	return cmd
+	return c.query.Update(msg)
 }
 
 func (c *chooser) View(width, height int) pane.Frame {
-	var frame pane.Frame
-	frame.Stack(c.query.View(width-2, 1), theme.Accent.Render(theme.Prompt)+" ", 2)
-	frame.Add("")
+	frame := c.query.Head(width)
 	frame.Add(c.list.View(width, height-targetsAt, c.drawRow)...)
 	if len(c.shown) == 0 {
 		frame.Add(theme.Dim.Render(text.Cut("  No session matches.", width)))

@@ -40,7 +40,7 @@ type Options struct {
 type history struct {
 	Options
 	host  pane.Host
-	query *editor.Editor
+	query editor.Query
 	all   []row
 	shown []row
 	list  list.List
@@ -65,7 +65,8 @@ func Open(host pane.Host, options Options) tea.Cmd {
 		if err != nil {
 			host.Fail(err)
 		}
-		h := &history{Options: options, host: host, all: all, query: editor.New(editor.Options{SingleLine: true, Placeholder: "Type to search"})}
+		h := &history{Options: options, host: host, all: all}
+		h.query = editor.NewQuery("Type to search", h.search)
 		h.search()
 		host.Open(h)
 		return nil
@@ -110,18 +111,11 @@ func (h *history) Update(msg tea.Msg) tea.Cmd {
 		h.list.Mouse(msg, listY)
 		return nil
 	}
-	before := h.query.Version()
-	cmd := h.query.Update(msg)
-	if h.query.Version() != before {
-		h.search()
-	}
-	return cmd
+	return h.query.Update(msg)
 }
 
 func (h *history) View(width, height int) pane.Frame {
-	var frame pane.Frame
-	frame.Stack(h.query.View(width-2, 1), theme.Accent.Render(theme.Prompt)+" ", 2)
-	frame.Add("")
+	frame := h.query.Head(width)
 	if len(h.shown) == 0 {
 		frame.Add(theme.Dim.Render("No message. All that you send, from any window, is listed here."))
 		return frame.Sized(height)

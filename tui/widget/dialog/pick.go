@@ -32,7 +32,7 @@ type picker struct {
 	host  pane.Host
 	title string
 	items items
-	query *editor.Editor
+	query editor.Query
 	shown []int
 	list  list.List
 }
@@ -41,7 +41,8 @@ const pickerListAt = 2
 
 // Pick opens a list that typing narrows, with one row selected.
 func Pick(host pane.Host, title string, all []Item, selected int) {
-	p := &picker{host: host, title: title, items: all, query: editor.New(editor.Options{SingleLine: true, Placeholder: "Type to search", Limit: 200})}
+	p := &picker{host: host, title: title, items: all}
+	p.query = editor.NewQuery("Type to search", p.search)
 	p.search()
 	p.list.Select(selected)
 	host.Open(p)
@@ -90,18 +91,11 @@ func (p *picker) Update(msg tea.Msg) tea.Cmd {
 		}
 		return nil
 	}
-	before := p.query.Version()
-	cmd := p.query.Update(msg)
-	if p.query.Version() != before {
-		p.search()
-	}
-	return cmd
+	return p.query.Update(msg)
 }
 
 func (p *picker) View(width, height int) pane.Frame {
-	var frame pane.Frame
-	frame.Stack(p.query.View(width-2, 1), theme.Accent.Render(theme.Prompt)+" ", 2)
-	frame.Add("")
+	frame := p.query.Head(width)
 	frame.Add(p.list.View(width, height-pickerListAt, p.row)...)
 	if len(p.shown) == 0 {
 		frame.Add(theme.Dim.Render("  Nothing matches."))
