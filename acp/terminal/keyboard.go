@@ -128,10 +128,14 @@ func (k keyboard) needsModifyOtherKeys(key uv.Key) bool {
 	if k.modifyOtherKeys == 0 || key.Mod == 0 || isText(key) || key.Code == uv.KeyTab && key.Mod == uv.ModShift {
 		return false
 	}
+	// An Esc and a quick next key arrive as one key with Alt. The traditional bytes mean either, so vim leaves insert mode.
+	if key.Mod == uv.ModAlt || key.Mod == uv.ModAlt|uv.ModShift && !unicode.IsControl(key.Code) {
+		return false
+	}
 	// The first level is only for keys whose modifier would otherwise be lost.
 	bare := key
 	bare.Mod &= uv.ModAlt
-	return k.modifyOtherKeys > 1 || key.Mod != uv.ModAlt && traditional(key) == traditional(bare)
+	return k.modifyOtherKeys > 1 || traditional(key) == traditional(bare)
 }
 
 func traditional(key uv.Key) string {

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"battlelab/acp/acptest/mock"
 )
 
 // script writes a program that has the system's own tools on its PATH.
@@ -246,4 +248,46 @@ func TestAHarnessWithoutItsAdapterOffersTheTerminalRoute(t *testing.T) {
 	w.WaitFor("Or press shift+tab")
 	w.Press("shift+tab", "enter")
 	w.WaitFor("its own interface is up")
+}
+
+func TestSigningInAfterAFailedTurnSendsTheMessageAgain(t *testing.T) {
+	u := newUser(t)
+	program := mock.New(t)
+	u.addHarness("qwen", program.Command()...)
+	u.script("qwen", "printf 'Code? '; read code")
+	w := u.open("--harness", "qwen")
+	first := program.Accept()
+	first.Open()
+	w.send("hello there")
+	first.Refuse(first.Prompt(), `{"code":-32000,"message":"Authentication required"}`)
+	w.WaitFor("needs you to sign in", "paused hello there")
+	w.menu("I")
+	w.WaitFor("sign in?", "sends its 1 queued")
+	w.Press("down", "enter")
+	w.WaitFor("Code?")
+	w.send("1234")
+	second := program.Accept()
+	second.Open()
+	want(t, "the message", second.Prompt().Text(), "hello there")
+}
+
+func TestABlockedProgramCallsTheUserAndHoldsMessagesBack(t *testing.T) {
+	u := newUser(t)
+	u.configure(`notify = "desktop"`)
+	u.script("claude", `echo ready; read line; printf '\033]7501;state=blocked:kind=permission\033\\'; exec cat`)
+	w := u.open("--harness", "claude", "--terminal")
+	w.WaitFor("ready")
+	w.Type("\x1b[O")
+	w.Press("enter")
+	w.WaitFor("1 needs you")
+	w.WaitUntil("an alert", func(string) bool { return strings.Contains(w.Raw(), "]9;battlelab: New session needs you") })
+	w.menu("j")
+	w.send("later")
+	w.WaitFor("queued later · a dialog is open in the pane")
+}
+
+func TestAnEscapeAndAQuickKeyStayTwoKeysForAnEditor(t *testing.T) {
+	w := newUser(t).openProgram(`printf '\033[>4;2m'; ` + showBytes)
+	w.Type("\x1b:\x1bA")
+	w.WaitFor("^[:^[A")
 }

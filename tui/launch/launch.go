@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/acp/harness"
 	"battlelab/acp/session"
 	"battlelab/tui/job"
 	"battlelab/tui/keys"
@@ -72,6 +73,9 @@ func (l *launcher) surveyed(offers []*offer, _ error) tea.Cmd {
 	preferred := slices.IndexFunc(offers, func(o *offer) bool { return o.ID == l.Harness })
 	if preferred < 0 {
 		preferred = slices.IndexFunc(offers, func(o *offer) bool { return o.problem == nil })
+	}
+	if preferred < 0 { // someone with no agent yet is shown how to get one
+		preferred = slices.IndexFunc(offers, func(o *offer) bool { return o.ID != harness.Shell })
 	}
 	l.list.Select(preferred)
 	return l.checkSelected()

@@ -144,7 +144,9 @@ func (t *Tab) Bindings() []keys.Binding {
 	case Composer:
 		focused = t.composer.Bindings()
 	case Conversation:
-		focused = append(t.main().Bindings(), leave)
+		if focused = t.main().Bindings(); t.screen == nil || !t.screen.Browsing() {
+			focused = append(focused, leave)
+		}
 	case Request:
 		focused = append(t.card.Bindings(), leave)
 	case Elsewhere:

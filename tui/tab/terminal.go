@@ -88,10 +88,8 @@ func (t *Tab) start() {
 }
 
 func (t *Tab) switchRoute() tea.Cmd {
-	work := func() (bool, error) {
-		err := t.Session.SwitchRoute(context.Background())
-		return t.Session.Status().Terminal, err
-	}
+	toTerminal := !t.Status.Terminal
+	work := func() (bool, error) { return toTerminal, t.Session.SwitchRoute(context.Background()) }
 	// Not held: ending a process may take seconds.
 	return pane.Async(work, pane.Checked(t.Host, func(terminal bool) tea.Cmd {
 		if terminal && t.focus == Composer && !t.HasDraft() {
