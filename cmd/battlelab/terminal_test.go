@@ -291,3 +291,23 @@ func TestAnEscapeAndAQuickKeyStayTwoKeysForAnEditor(t *testing.T) {
 	w.Type("\x1b:\x1bA")
 	w.WaitFor("^[:^[A")
 }
+
+func TestATemplateGoesToTheProgramFromThePane(t *testing.T) {
+	u := newUser(t)
+	u.saveTemplate("Multiply", "echo $((6*{{factor}}))nd", "factor")
+	w := u.openProgram(plainSh)
+	w.menu("t")
+	w.WaitFor("Templates", "Multiply")
+	w.send("Multiply")
+	w.WaitFor("What will be sent")
+	w.Type("7")
+	w.WaitFor("6*7")
+	w.Press("enter")
+	w.WaitFor("42nd")
+}
+
+func TestAHarnessWithOneRouteSaysWhyItCannotSwitch(t *testing.T) {
+	w := newUser(t).openProgram(plainSh)
+	w.menu("S")
+	w.WaitFor("own has only one route", `ctrl+\ j composer`)
+}
