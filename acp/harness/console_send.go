@@ -92,7 +92,7 @@ func (c *Console) sendSeeing(ctx context.Context, w io.Writer, pastes []string, 
 func (c *Console) clear(ctx context.Context, w io.Writer) error {
 	for {
 		_, before := c.look()
-		if _, err := io.WriteString(w, c.ui.clear); err != nil {
+		if _, err := io.WriteString(w, c.ui.clearing(screenOf(before))); err != nil {
 			return err
 		}
 		sight, err := c.await(ctx, patience, func(s Sight, now terminal.Snapshot) bool {
@@ -143,10 +143,11 @@ func (c *Console) submit(ctx context.Context, w io.Writer, command bool) error {
 			return err
 		}
 		left, gone := lasting(stillTime), lasting(stillTime)
-		after, err := c.await(ctx, patience, func(s Sight, _ terminal.Snapshot) bool {
+		after, err := c.await(ctx, patience, func(s Sight, now terminal.Snapshot) bool {
+			waiting := c.ui.waiting != nil && c.ui.waiting(screenOf(now))
 			worked := s.State == ConsoleWorking || s.Permission || s.Turns > before.Turns
 			absorbed := left(again && s.State == ConsoleIdle && s.HalfTyped)
-			return gone(!s.HalfTyped && s.State == ConsoleIdle) || absorbed || !s.HalfTyped && (worked || command)
+			return gone(!s.HalfTyped && s.State == ConsoleIdle && !waiting) || absorbed || !s.HalfTyped && (worked || command)
 		})
 		if errors.Is(err, terminal.ErrExited) && command {
 			return nil

@@ -1,7 +1,9 @@
 package harness
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 )
@@ -29,11 +31,22 @@ type ui struct {
 	settle time.Duration
 	// absorbs is set where an Enter that came too soon leaves the text as it was, so that another may follow.
 	absorbs bool
+	// waiting reports that a message just submitted is in sight and its turn has yet to begin, where that looks idle.
+	waiting func(screen) bool
 	// clear empties the prompt line, or a part of it: it is repeated while text is left. It must be harmless on an empty one.
 	clear string
+	// unstick gives the key to press in place of clear when the prompt line is in a mode that clear does not leave, or else "".
+	unstick func(screen) string
 	// allow and deny are the keys that answer a permission dialog, for this once. interrupt cancels a turn.
 	// Each string is written by itself, after a pause.
 	allow, deny, interrupt []string
+}
+
+func (u ui) clearing(s screen) string {
+	if u.unstick == nil {
+		return u.clear
+	}
+	return cmp.Or(u.unstick(s), u.clear)
 }
 
 // opening is a console about to start.
@@ -88,8 +101,8 @@ func (s screen) shows(text string) bool {
 
 // last is the lowest row whose line matches, or -1.
 func (s screen) last(match func(line string) bool) int {
-	for y := len(s.lines) - 1; y >= 0; y-- {
-		if match(s.lines[y]) {
+	for y, line := range slices.Backward(s.lines) {
+		if match(line) {
 			return y
 		}
 	}
@@ -98,7 +111,7 @@ func (s screen) last(match func(line string) bool) int {
 
 // imagesApart is for a harness that attaches an image only when its path is the whole of a paste.
 func imagesApart(text string, images []string) []string {
-	return append(images[:len(images):len(images)], text)
+	return append(slices.Clip(images), text)
 }
 
 const escape = "\x1b"

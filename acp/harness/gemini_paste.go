@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -24,13 +23,14 @@ func unslashed(text string) string {
 
 // keepRunning disarms a message that is only a word on which the harness would quit.
 func keepRunning(_ *opening, p Paste) (Paste, error) {
-	if !p.Command && slices.Contains([]string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}, strings.TrimSpace(p.Text)) {
+	if p.quits() {
 		p.Text = wordJoiner + p.Text
 	}
 	return p, nil
 }
 
-// geminiAdjust turns images into mentions. It skips those outside the project and its own folder, so they are copied there.
+// geminiAdjust leaves images for the model to read, as Gemini skips any that is mentioned with @.
+// It may read only in the project and in its own folder, so they are copied there.
 func geminiAdjust(o *opening, p Paste) (Paste, error) {
 	p.Text = escapeLooseMentions(p.Text, o.launch.Dir)
 	for _, image := range p.Images {
@@ -38,7 +38,7 @@ func geminiAdjust(o *opening, p Paste) (Paste, error) {
 		if err != nil {
 			return p, fmt.Errorf("nothing was sent: cannot hand %s to Gemini CLI: %w", image, err)
 		}
-		p.Text += " @" + notInMention.ReplaceAllString(copied, `\$0`)
+		p.Text += "\nRead the attached image: " + copied
 	}
 	p.Images = nil
 	return keepRunning(o, p)
@@ -61,12 +61,7 @@ func geminiImage(folder, image string) (string, error) {
 	return filepath.Join(folder, name), root.WriteFile(name, data, 0o600)
 }
 
-const mentionEnds = `\s,;!?()\[\]{}"'` + "`"
-
-var (
-	geminiMention = regexp.MustCompile(`\\?@[^\\` + mentionEnds + `]+`)
-	notInMention  = regexp.MustCompile(`[` + mentionEnds + `]`)
-)
+var geminiMention = regexp.MustCompile(`\\?@[^\\\s,;!?()\[\]{}"'\x60]+`)
 
 // escapeLooseMentions stops Gemini from replacing an @word, even in an address, with a file whose name merely
 // contains it. The model sees the backslash, so a word that names a file in full, or matches none, is left alone.

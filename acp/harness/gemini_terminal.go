@@ -17,10 +17,11 @@ import (
 
 var geminiUI = ui{
 	open: geminiOpen, read: geminiRead, follow: geminiFollow,
-	adjust: geminiAdjust, literal: unslashed,
+	waiting: func(s screen) bool { return s.shows("Queued (press ") }, // while it starts its MCP servers
+	adjust:  geminiAdjust, literal: unslashed,
 	// For 40 ms after it has handled a paste, it takes Enter for a new line, which it trims when it sends.
 	settle: 100 * time.Millisecond, absorbs: true,
-	clear: clearLines + "\x7f", // only a backspace leaves shell mode
+	clear: clearLines + "\x7f", unstick: leaveShellMode,
 	allow: []string{"1"}, deny: []string{escape}, interrupt: []string{escape},
 }
 
@@ -83,6 +84,13 @@ func geminiPrompt(s screen) (found, typed bool) {
 	}
 	placeholder := strings.HasPrefix(match[2], "  Type your message") || match[2] == "  Press 'Esc' for NORMAL mode."
 	return true, match[1] == "!" || !placeholder || s.x != start || s.y != top
+}
+
+func leaveShellMode(s screen) string {
+	if line := s.row(s.y); strings.HasPrefix(line, " ! ") || strings.HasPrefix(line, "! ") {
+		return escape
+	}
+	return ""
 }
 
 // choiceDialog reads the lowest numbered list, which is a permission dialog of Gemini's or Qwen's

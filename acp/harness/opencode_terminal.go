@@ -14,10 +14,11 @@ import (
 )
 
 var opencodeUI = ui{
-	open: opencodeOpen, read: opencodeRead,
+	open: opencodeOpen, read: opencodeRead, waiting: opencodeWaiting,
 	follow: func(o *opening, _ screen, _ string) string { return o.trail() },
-	adjust: keepRunning, pastes: imagesApart,
-	clear: clearLines + "\x7f", // only a backspace leaves shell mode
+	adjust: keepRunning, pastes: opencodePastes,
+	absorbs: true,                // the first Enter only completes the name of a command that takes arguments
+	clear:   clearLines + "\x7f", // only a backspace leaves shell mode
 	// Its choices go round, so there is no key that means "once" whichever is selected: opencodeRead checks that.
 	allow: []string{"\r"}, deny: []string{escape}, interrupt: []string{escape, escape},
 }
@@ -35,6 +36,14 @@ func opencodeOpen(_ context.Context, o *opening) error {
 	}
 	o.env, o.trail = append(o.env, "OPENCODE_CONFIG="+log.settings, "OPENCODE_LOG_LEVEL=INFO"), log.conversation
 	return nil
+}
+
+// opencodePastes leaves a lone command's completion open, as only that runs the interface's own commands.
+func opencodePastes(text string, images []string) []string {
+	if strings.HasPrefix(text, "/") && len(strings.Fields(text)) == 1 {
+		text = strings.TrimSpace(text)
+	}
+	return imagesApart(text, images)
 }
 
 // spelledUniquely names the same file in a way that nobody else does.
@@ -130,10 +139,21 @@ func opencodePrompt(s screen, edge int) (focused, typed bool) {
 	if s.hidden || s.y <= top || s.y >= edge-2 || s.x < left+3 || opencodeMenu.MatchString(s.row(s.y-2)) && s.y-2 <= top {
 		return false, false
 	}
-	// An empty box has a margin, the line, a margin, and then the agent and the model.
-	blank := box[1] == "" || strings.HasPrefix(box[1], "Ask anything…")
-	empty := blank && s.x == left+3 && s.y == top+1 && box[2] == "" && !slices.Contains(box[3:], "") && box[3] != "Shell"
+	// An empty box has a margin, the line or a placeholder that may wrap, a margin, and then the agent and the model.
+	margin := 2
+	if strings.HasPrefix(box[1], "Ask anything…") {
+		margin, box[1] = max(margin, 2+slices.Index(box[2:], "")), ""
+	}
+	rest := box[margin+1:]
+	empty := s.x == left+3 && s.y == top+1 && box[1]+box[margin] == "" && !slices.Contains(rest, "") && !slices.Contains(rest, "Shell")
 	return true, !empty
+}
+
+// opencodeWaiting holds until a reply has begun: each ends in a line that names the agent, where a message has a bar.
+func opencodeWaiting(s screen) bool {
+	above := screen{lines: s.lines[:max(0, min(s.y-1, len(s.lines)))]}
+	signed := above.last(func(line string) bool { return strings.HasPrefix(line, "     ▣") })
+	return signed < 0 || signed < above.last(func(line string) bool { return strings.HasPrefix(line, "  ┃") })
 }
 
 // opencodeDialog reads the block that takes the place of the prompt.

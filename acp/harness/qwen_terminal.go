@@ -18,8 +18,8 @@ var qwenUI = ui{
 	open: qwenOpen, read: qwenRead, follow: qwenFollow,
 	adjust: keepRunning, literal: unslashed, pastes: imagesApart,
 	settle: 50 * time.Millisecond,
-	clear:  clearLines + "\x7f", // only a backspace leaves shell mode
-	allow:  []string{"1"}, deny: []string{escape}, interrupt: []string{escape},
+	clear:  clearLines + "\x7f", unstick: leaveShellMode,
+	allow: []string{"1"}, deny: []string{escape}, interrupt: []string{escape},
 }
 
 // qwenModelRoute is what the ACP route puts around a model's name, as in "$runtime|openai|NAME(openai)".
@@ -58,7 +58,7 @@ func qwenStarting(s screen) bool { return strings.Contains(s.row(s.y-2), "Initia
 // qwenPrompt finds the prompt line around the cursor, and gives the lines from the rule below it.
 func qwenPrompt(s screen) (footer screen, typed bool) {
 	const start = 2
-	rule := func(line string) bool { return strings.HasPrefix(line, "───") }
+	rule := func(line string) bool { return strings.HasPrefix(line, "──") } // a long hint can spill over the rest
 	if s.y >= len(s.lines) || s.x < start || rule(s.lines[s.y]) {
 		return footer, false
 	}
