@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,8 +14,8 @@ import (
 
 var claudeUI = ui{
 	install: "npm install -g @anthropic-ai/claude-code",
-	open:    claudeOpen, follow: claudeFollow,
-	read:   func(s screen) Sight { return readReported(s, '❯') },
+	open:    claudeOpen, follow: claudeFollow, literal: claudeLiteral, adjust: claudeAdjust,
+	read:   claudeRead,
 	settle: 30 * time.Millisecond,
 	clear:  clearLines,
 	allow:  []string{"1"}, deny: []string{escape}, interrupt: []string{escape},
@@ -28,6 +29,42 @@ func claudeOpen(_ context.Context, o *opening) error {
 	}
 	o.flag("--permission-mode", o.Mode)
 	return nil
+}
+
+// claudeLiteral escapes a slash. Behind a space some commands still run, and an invisible character holds the message back.
+func claudeLiteral(text string) string {
+	if strings.HasPrefix(strings.TrimSpace(text), "/") {
+		return strings.Replace(text, "/", `\/`, 1)
+	}
+	return " " + text
+}
+
+func claudeAdjust(_ *opening, p Paste) (Paste, error) {
+	if p.quits() {
+		p.Text = strings.TrimSpace(p.Text) + "."
+	}
+	return p, nil
+}
+
+func claudeRead(s screen) Sight {
+	sight := readReported(s, claudePrompt)
+	// It reports trusting a folder, and other dialogs of its own, as permissions too.
+	asked, tool := strings.CutPrefix(sight.Asked, "approve ")
+	sight.Permission, sight.Asked = sight.Permission && tool, asked
+	return sight
+}
+
+// claudePrompt looks between the rules above and below the cursor.
+func claudePrompt(s screen) (found, typed bool) {
+	rule := func(line string) bool { return strings.HasPrefix(line, "───") }
+	if s.y >= len(s.lines) || rule(s.lines[s.y]) || !slices.ContainsFunc(s.lines[s.y:], rule) {
+		return false, false
+	}
+	above := screen{lines: s.lines[:s.y]}.last(rule)
+	if above < 0 {
+		return false, false
+	}
+	return s.promptAt(above+1, "❯")
 }
 
 // claudeFollow reads the note that each of its processes keeps. Ours may be behind a wrapper, in the wrapper's session.

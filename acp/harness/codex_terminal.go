@@ -3,15 +3,17 @@ package harness
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
 
 var codexUI = ui{
 	install: "npm install -g @openai/codex",
-	open:    codexOpen, read: codexRead, follow: codexFollow, pastes: imagesApart,
+	open:    codexOpen, read: codexRead, follow: codexFollow, pastes: codexPastes,
 	clear: clearLines + "\x7f", // only a backspace leaves shell mode
 	allow: []string{"y"}, deny: []string{escape}, interrupt: []string{escape},
 }
@@ -47,8 +49,24 @@ func codexOpen(_ context.Context, o *opening) error {
 	return nil
 }
 
+// codexPastes gives images as URLs: a plain path with a space would stay text.
+func codexPastes(text string, images []string) []string {
+	var urls []string
+	for _, path := range images {
+		urls = append(urls, (&url.URL{Scheme: "file", Path: path}).String())
+	}
+	return imagesApart(text, urls)
+}
+
+// codexSparkles drift over the blanks around an empty prompt line.
+var codexSparkles = regexp.MustCompile(`\p{Braille}`)
+
 func codexRead(s screen) Sight {
-	sight := readReported(s, '›')
+	s.lines = slices.Clone(s.lines)
+	for y, line := range s.lines {
+		s.lines[y] = strings.TrimRight(codexSparkles.ReplaceAllString(line, " "), " ")
+	}
+	sight := readReported(s, codexPrompt)
 	if sight.Permission && sight.Asked == "" {
 		question := s.last(func(line string) bool { return strings.HasPrefix(line, "  Would you like to ") })
 		command := s.last(func(line string) bool { return strings.HasPrefix(line, "  $ ") })
@@ -57,6 +75,17 @@ func codexRead(s screen) Sight {
 		}
 	}
 	return sight
+}
+
+// codexPrompt looks up from the cursor, past the indented lines of a draft. Its rules are drawn only in some terminals.
+// A menu hides the cursor or has a hint below it, and a search puts the cursor in the last line.
+func codexPrompt(s screen) (found, typed bool) {
+	footer := s.last(func(line string) bool { return line != "" })
+	if s.hidden || footer <= s.y || slices.ContainsFunc(s.lines[max(s.y+1, footer-1):], dialogHint.MatchString) {
+		return false, false
+	}
+	top := screen{lines: s.lines[:s.y+1]}.last(func(line string) bool { return line != "" && !strings.HasPrefix(line, "  ") })
+	return s.promptAt(top, "›")
 }
 
 var codexTitleID = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f-]{20,}`)

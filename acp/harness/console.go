@@ -28,6 +28,10 @@ type Console struct {
 	turns        int
 	// inTurn is set from the first sign of work until it is idle again.
 	inTurn bool
+	// restoring is set until a resumed conversation has been loaded.
+	restoring bool
+	// ready is set once it is past its start-up dialogs.
+	ready bool
 	// sentAt is the count of the user's inputs when a message was last typed.
 	sentAt int
 }
@@ -55,6 +59,7 @@ func (h Harness) OpenConsole(ctx context.Context, launch Launch, seat Seat) (*Co
 		return nil, fmt.Errorf("%s could not be started: %w", h.Name, err)
 	}
 	c := &Console{ui: h.ui, opening: o, began: o.began, conversation: o.Conversation}
+	c.restoring = seat.Conversation != "" && h.ui.restored != nil
 	c.Terminal, err = terminal.Start(terminal.Config{
 		Command: process.Command{Args: o.args, Env: o.env, Dir: launch.Dir},
 		Cols:    seat.Cols, Rows: seat.Rows, Redactor: launch.Redactor,
@@ -98,6 +103,14 @@ func (c *Console) look() (Sight, terminal.Snapshot) {
 	if c.ui.read != nil {
 		sight = c.ui.read(screenOf(snapshot))
 	}
+	if c.restoring && sight.State == ConsoleIdle {
+		if c.restoring = !c.ui.restored(screenOf(snapshot)); c.restoring {
+			sight.State = ConsoleStarting
+		}
+	}
+	// Codex reports trusting a folder as a permission, but no tool runs that early.
+	c.ready = c.ready || sight.State == ConsoleIdle || sight.State == ConsoleWorking
+	sight.Permission = sight.Permission && c.ready
 	switch {
 	case sight.State == ConsoleStarting && time.Since(c.began) > time.Minute:
 		// It may be a version whose signs we do not know.

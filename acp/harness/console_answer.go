@@ -12,7 +12,7 @@ import (
 func (c *Console) Answer(ctx context.Context, allow bool) error {
 	return c.Exclusive(ctx, func(w io.Writer) error {
 		// A harness can report a dialog before it has drawn it, and ignores keys just after.
-		if err := c.pause(ctx, 2*echoTime); err != nil {
+		if err := c.pause(ctx, stillTime); err != nil {
 			return err
 		}
 		asked, before := c.look()

@@ -4,10 +4,12 @@ package harness
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image"
 	"image/png"
 	"os"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -105,6 +107,13 @@ func TestConsoleAttachesAnImage(t *testing.T) {
 		}
 		path := l.rig.Path("my shot.png")
 		l.rig.WriteFile(path, picture.String())
+		if l.harness.ID == "gemini" { // it attaches none, so the model is told where to read it
+			copied, err := geminiImage(geminiFolder(l.opening), path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			l.rig.Model.On(copied, model.Step{Calls: model.Read(copied)}, model.Step{Text: "Grey."})
+		}
 		l.turn(Paste{Text: "what is this", Images: []string{path}})
 		if !l.arrived("what is this").HasImage() {
 			l.fail("the model got no image")
@@ -133,6 +142,7 @@ func TestConsolePermissionsAreAnsweredOnlyOnPurpose(t *testing.T) {
 				l.fail(fmt.Sprintf("allow was %v, and ran is %v", allow, ran))
 			}
 		}
+		l.rig.Model.On("sent afterwards", model.Step{Text: "Noted."}) // Gemini forgets a denied call, which would be played again
 		l.turn(Paste{Text: "sent afterwards"})
 		l.arrived("sent afterwards")
 	})
@@ -187,6 +197,61 @@ func TestConsoleConversationIsFollowedAndResumed(t *testing.T) {
 			l.fail("another conversation was resumed")
 		}
 	})
+}
+
+func TestConsoleIsNeverIdleBeforeAStartUpDialog(t *testing.T) {
+	for _, c := range []struct {
+		harness   Harness
+		dialog    string
+		untrusted bool
+	}{{claude, "trust", true}, {claude, "auto mode", false}, {codex, "rust", true}} {
+		t.Run(c.harness.ID, func(t *testing.T) {
+			r := rig.New(t, c.harness.ID, rig.Asking)
+			launch := Launch{Dir: r.Project, Env: r.Env}
+			if c.untrusted {
+				launch.Dir = t.TempDir()
+				if err := r.Command("git", "init", launch.Dir).Run(); err != nil {
+					t.Fatal(err)
+				}
+			} else {
+				settings, _ := os.ReadFile(r.Home + "/.claude.json")
+				r.WriteFile(r.Home+"/.claude.json", strings.Replace(string(settings), "hasSeenAutoDefaultNudge", "unused", 1))
+			}
+			s := seat(t, c.harness, launch, Seat{})
+			if first := s.until("its start", func(s Sight) bool { return s.State != ConsoleStarting }); first.State != ConsoleBlocked || first.Permission {
+				s.fail(fmt.Sprintf("it was first seen as %+v", first))
+			}
+			s.untilShown(c.dialog)
+			if err := s.Answer(t.Context(), true); err == nil || errors.Is(err, ErrUnconfirmed) {
+				s.fail("it was answered as a tool's permission")
+			}
+			s.send(Paste{Text: "too early"}, ErrNotIdle)
+		})
+	}
+}
+
+func TestConsoleResumesWithItsModelAndNoWiderMode(t *testing.T) {
+	for name, seated := range map[string]Seat{"claude": {Model: "sonnet", Effort: "high"}, "codex": {Model: "gpt-6.2-sol", Effort: "high"}} {
+		t.Run(name, func(t *testing.T) {
+			l := openLive(t, rig.New(t, name, rig.Defaults), name, "")
+			l.turn(Paste{Text: "the first topic"})
+			seated.Conversation = l.until("an id", func(s Sight) bool { return s.Conversation != "" }).Conversation
+			l.until("its transcript", func(Sight) bool {
+				past, _ := Read(l.harness.Reader(l.rig.Env), seated.Conversation, l.rig.Project)
+				return past.Mode != ""
+			})
+			l.Stop()
+
+			l.seated = seat(t, l.harness, Launch{Dir: l.rig.Project, Env: l.rig.Env}, seated)
+			l.untilIn(ConsoleIdle)
+			l.rig.Model.On("make it", model.Step{Calls: model.Write(l.rig.Path("made.txt"), "made")})
+			l.send(Paste{Text: "make it"}, nil)
+			l.until("a permission dialog", func(s Sight) bool { return s.Permission })
+			if body := string(l.arrived("make it").Body); !regexp.MustCompile(`"model":"[^"]*`+seated.Model).MatchString(body) || !strings.Contains(body, `"effort":"high"`) {
+				l.fail("the model or the effort was not passed on")
+			}
+		})
+	}
 }
 
 // BenchmarkConsoleSends sends messages in a row with every core busy. Run it with -benchtime 100x.

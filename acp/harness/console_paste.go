@@ -21,6 +21,11 @@ type Paste struct {
 	Discard bool
 }
 
+// quits reports whether a message is only a word on which most harnesses end.
+func (p Paste) quits() bool {
+	return !p.Command && slices.Contains([]string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}, strings.TrimSpace(p.Text))
+}
+
 // keystrokes turns a message into what is written before the Enter, a write for each paste.
 func (u ui) keystrokes(p Paste, bracketed, raw bool) ([]string, error) {
 	parts := u.arrange(p)
@@ -62,7 +67,7 @@ func (u ui) arrange(p Paste) []string {
 		parts = u.pastes(text, images)
 	}
 	if len(images) > 0 && text == "" && u.pastes == nil && !p.Command {
-		parts[0] = u.asText(parts[0])
+		parts[0] = " " + parts[0]
 	}
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 }

@@ -10,15 +10,15 @@ import (
 // dialogHint is how a dialog tells the user what to press.
 var dialogHint = regexp.MustCompile(`(?i)\benter\b.*\b(confirm|continue|select|esc)\b|^\s*[❯›>] \d\. `)
 
-// readReported reads a harness that reports its state with OSC 7501 and rules off its prompt line, which begins with mark.
+// readReported reads a harness that reports its state with OSC 7501; find looks for its prompt line.
 // The report does not cover the menus that a user opens, so idle also takes a prompt line with the cursor in it.
-func readReported(s screen, mark rune) Sight {
+func readReported(s screen, find func(screen) (found, typed bool)) Sight {
 	report := map[string]string{}
 	for pair := range strings.SplitSeq(s.status, ":") {
 		name, value, _ := strings.Cut(pair, "=")
 		report[name] = value
 	}
-	prompt, typed := s.ruledPrompt(mark)
+	prompt, typed := find(s)
 	switch state := report["state"]; {
 	case state == "blocked":
 		asked, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(report["msg"], "="))
@@ -33,28 +33,16 @@ func readReported(s screen, mark rune) Sight {
 	return Sight{State: ConsoleIdle, HalfTyped: typed}
 }
 
-// ruledPrompt reports whether the cursor is in a prompt line between two rules, and whether that holds text.
+// promptAt reads the prompt line that begins with mark in a row, and has the cursor.
 // A ! in place of the mark is shell mode, which counts as text: it would make a command of the next paste.
-func (s screen) ruledPrompt(mark rune) (found, typed bool) {
-	rule := func(line string) bool { return strings.HasPrefix(line, "───") }
-	if s.y >= len(s.lines) || rule(s.lines[s.y]) {
-		return false, false
-	}
-	top := screen{lines: s.lines[:s.y]}.last(rule) + 1
-	below := slices.IndexFunc(s.lines[s.y:], rule)
-	if top == 0 || below < 0 {
-		return false, false
-	}
-	if strings.HasPrefix(s.lines[top], "!") {
+func (s screen) promptAt(top int, mark string) (found, typed bool) {
+	if strings.HasPrefix(s.row(top), "!") {
 		return true, true
 	}
-	text, found := strings.CutPrefix(s.lines[top], string(mark))
-	if !found {
-		return false, false
-	}
+	text, found := strings.CutPrefix(s.row(top), mark)
 	const start = 2
 	// The first cell of a placeholder may be drawn as the cursor.
-	placeholder := s.x == start && s.y == top && (s.faint(start, top) || s.faint(start+1, top))
-	empty := strings.TrimSpace(text) == "" && s.x <= start && s.y+below == top+1
-	return true, !placeholder && !empty
+	blank := strings.TrimSpace(text) == "" || s.faint(start, top) || s.faint(start+1, top)
+	empty := blank && s.x <= start && s.y == top && !strings.HasPrefix(s.row(top+1), "  ")
+	return found, found && !empty
 }

@@ -50,7 +50,7 @@ func (s seated) fail(what any) {
 
 func (s seated) until(what string, holds func(Sight) bool) Sight {
 	s.t.Helper()
-	sight, err := s.await(s.t.Context(), 90*time.Second, func(sight Sight, _ terminal.Snapshot) bool { return holds(sight) })
+	sight, err := s.await(s.t.Context(), 45*time.Second, func(sight Sight, _ terminal.Snapshot) bool { return holds(sight) })
 	if err != nil {
 		s.fail("waiting for " + what + ": " + err.Error())
 	}
@@ -210,7 +210,8 @@ func TestNothingInAMessageActsAsAKeyOrACommand(t *testing.T) {
 		{paste: Paste{Text: `C:\`}, want: []string{`C:\ `}},
 		{paste: Paste{Text: "see", Images: []string{"/a.png"}}, want: []string{"see\n/a.png"}},
 		{paste: Paste{Images: []string{"/a.png"}}, want: []string{" /a.png"}},
-		{ui: codexUI, paste: Paste{Text: "see", Images: []string{"/a.png"}}, want: []string{"/a.png", "see"}},
+		{ui: codexUI, paste: Paste{Text: "see", Images: []string{"/a b.png"}}, want: []string{"file:///a%20b.png", "see"}},
+		{ui: claudeUI, paste: Paste{Text: "\n/help a/b"}, want: []string{`\/help a/b`}},
 		{paste: Paste{Text: " \n"}},
 	} {
 		if got := c.ui.arrange(c.paste); !slices.Equal(got, c.want) {
