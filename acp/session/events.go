@@ -91,7 +91,7 @@ func (s *Session) recordEvent(l *link, from string, event transcript.Event) {
 			s.stir(l)
 		}
 	case transcript.Picture:
-		to.picture(e, s.manager.Paths.State)
+		to.picture(e, s.manager, s.record.Project)
 	case transcript.Plan:
 		to.setPlan(e)
 	case transcript.Notice:

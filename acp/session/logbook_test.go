@@ -138,6 +138,7 @@ func TestAProjectThatOptsOutStoresNoTextAndCanStillResume(t *testing.T) {
 	s.send("a private follow-up")
 	s.SetDraft(session.Typed("a private draft"))
 	agent.Stderr("a private line\n")
+	agent.Update("agent_message_chunk", `"content":{"type":"image","mimeType":"image/png","data":"cHJpdmF0ZSBwaWN0dXJl"}`)
 	s.streams(agent, "a private answer!")
 	s.stop()
 	must(t, w.Close())

@@ -133,11 +133,15 @@ func (r *recorder) warn(warnings []string) {
 
 var pictureEndings = map[string]string{"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/webp": ".webp"}
 
-// picture keeps an image in a file, where the user can open it.
-func (r *recorder) picture(picture transcript.Picture, state string) {
+// picture keeps an image in a file, where the user can open it, unless its project keeps no transcripts.
+func (r *recorder) picture(picture transcript.Picture, m *Manager, project string) {
+	if !m.logs(project) {
+		r.notice(transcript.Info, "The agent sent a picture. It was not kept, since this project keeps no transcripts.")
+		return
+	}
 	sum := sha256.Sum256(picture.Data)
 	name := fmt.Sprintf("%x%s", sum[:8], pictureEndings[picture.MIME])
-	path := filepath.Join(state, "images", name)
+	path := filepath.Join(m.Paths.State, "images", name)
 	err := os.MkdirAll(filepath.Dir(path), 0o700)
 	if err == nil {
 		err = os.WriteFile(path, picture.Data, 0o600)

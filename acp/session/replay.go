@@ -112,7 +112,7 @@ func (s *Session) catchUp(past harness.Past) error {
 // extend adds the turns that we lack, and takes over what they changed.
 func (s *Session) extend(past harness.Past) {
 	before := s.root.Len()
-	s.root.extend(s.manager, past.Moments)
+	s.root.extend(past.Moments, s.play)
 	s.record.Title = cmp.Or(s.record.Title, s.veil.title(s.manager, past.Title), firstLine(s.root.text(past.Opening())))
 	if s.root.Len() == before {
 		return

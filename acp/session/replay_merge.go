@@ -49,11 +49,11 @@ func (r *recorder) sayings() (ours []said, until time.Time) {
 }
 
 // extend adds the part of the harness's copy that comes after ours. Doing it again adds nothing.
-func (r *recorder) extend(m *Manager, moments []harness.Moment) {
+func (r *recorder) extend(moments []harness.Moment, play func([]harness.Moment) []transcript.Entry) {
 	ours, until := r.sayings()
 	if len(ours) == 0 {
 		if !r.hasWork() {
-			r.appendAll(m.play(moments))
+			r.appendAll(play(moments))
 		}
 		return
 	}
@@ -69,9 +69,9 @@ func (r *recorder) extend(m *Manager, moments []harness.Moment) {
 		next = theirs[had].place
 	}
 	if last := ours[len(ours)-1].place; lastMatched && !r.sawEnd(last) {
-		r.complete(last, m.play(moments[theirs[had-1].place+1:next]))
+		r.complete(last, play(moments[theirs[had-1].place+1:next]))
 	}
-	r.appendAll(m.play(moments[next:]))
+	r.appendAll(play(moments[next:]))
 }
 
 // align counts how many of the harness's messages we have, and reports whether the last of those is our last.
@@ -152,11 +152,11 @@ func (r *recorder) appendAll(entries []transcript.Entry) {
 }
 
 // play turns moments into entries, cleaned and redacted as if they had streamed. The end of a turn has no figures.
-func (m *Manager) play(moments []harness.Moment) []transcript.Entry {
-	r := m.newRecorder()
+func (s *Session) play(moments []harness.Moment) []transcript.Entry {
+	r := s.manager.newRecorder()
 	for _, moment := range moments {
 		before := r.Len()
-		r.replay(moment.Event, m.Paths.State)
+		s.replay(r, moment.Event)
 		for seq := before; seq < r.Len() && !moment.At.IsZero(); seq++ {
 			r.Edit(seq, func(e *transcript.Entry) { e.At = moment.At })
 		}
@@ -166,7 +166,7 @@ func (m *Manager) play(moments []harness.Moment) []transcript.Entry {
 	return entries
 }
 
-func (r *recorder) replay(event transcript.Event, state string) {
+func (s *Session) replay(r *recorder, event transcript.Event) {
 	switch e := event.(type) {
 	case transcript.Chunk:
 		if e.Kind == transcript.KindUser {
@@ -185,7 +185,7 @@ func (r *recorder) replay(event transcript.Event, state string) {
 	case transcript.ToolUpdate:
 		r.tool(e)
 	case transcript.Picture:
-		r.picture(e, state)
+		r.picture(e, s.manager, s.record.Project)
 	case transcript.Plan:
 		r.setPlan(e)
 	case transcript.Compaction:
