@@ -1,7 +1,10 @@
 package session_test
 
 import (
+	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -100,4 +103,19 @@ func TestPinnedProjectsKeepTheOrderOfPinning(t *testing.T) {
 	listing, err := w.Roster().Next(t.Context())
 	must(t, err)
 	equal(t, listing.Projects, []registry.Project{{Dir: "/c", Pinned: true}, {Dir: "/a", Pinned: true}, {Dir: "/b"}})
+}
+
+func TestTheListComesOnceTheRegistryIsMended(t *testing.T) {
+	w := newWindow(t)
+	obstacle := filepath.Join(w.Paths.State, "registry.db")
+	must(t, os.MkdirAll(obstacle, 0o700))
+	roster := w.Roster()
+	_, err := roster.Next(t.Context())
+	contains(t, err.Error(), obstacle)
+
+	must(t, os.Remove(obstacle))
+	ctx, cancel := context.WithTimeout(t.Context(), mock.Patience)
+	defer cancel()
+	_, err = roster.Next(ctx)
+	must(t, err)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"battlelab/store/registry"
 )
@@ -24,6 +25,8 @@ type Roster struct {
 	manager *Manager
 	changed <-chan struct{}
 	started bool
+	// retry is set after a failure, whose mending nobody may announce.
+	retry   <-chan time.Time
 	stamp   int64
 	listed  map[string]bool
 	held    map[string]*registry.Holder
@@ -45,15 +48,22 @@ func (r *Roster) Next(ctx context.Context) (Listing, error) {
 	} else {
 		select {
 		case <-r.changed:
+		case <-r.retry:
 		case <-ctx.Done():
 			return Listing{}, context.Cause(ctx)
 		}
+	}
+	r.retry = time.After(mendEvery)
+	projects, err := m.registry.Projects()
+	if err != nil {
+		return Listing{}, err
 	}
 	records, removed, err := r.read()
 	if err != nil {
 		return Listing{}, err
 	}
-	listing := Listing{Changed: m.listed(records, r.held), Removed: removed}
+	r.retry = nil
+	listing := Listing{Changed: m.listed(records, r.held), Removed: removed, Projects: projects}
 	for i := range listing.Changed {
 		listing.Changed[i].Outside = r.outside[listing.Changed[i].ID] != ""
 	}
@@ -66,8 +76,7 @@ func (r *Roster) Next(ctx context.Context) (Listing, error) {
 	for _, id := range removed {
 		m.forget(id)
 	}
-	listing.Projects, err = m.registry.Projects()
-	return listing, err
+	return listing, nil
 }
 
 func (r *Roster) read() (records []registry.Session, removed []string, err error) {

@@ -29,21 +29,31 @@ func (d *Desk) Start(ctx context.Context) tea.Cmd {
 		}
 		return cmd
 	}
-	return tea.Batch(d.restoreTabs(), follow(ctx, d.Host, 0, streamEvery, sub.Next, d.apply), follow(ctx, d.Host, 0, listEvery, roster.Next, list))
+	return tea.Batch(d.restoreTabs(), follow(ctx, d.Host, streamEvery, sub.Next, d.apply), follow(ctx, d.Host, listEvery, roster.Next, list))
 }
 
 // follow asks for the next batch only once the last has been applied, so batches grow instead of piling up.
-func follow[T any](ctx context.Context, host pane.Host, wait, every time.Duration, next func(context.Context) (T, error), apply func(T) tea.Cmd) tea.Cmd {
-	later := func() (T, error) {
-		time.Sleep(wait)
-		return next(ctx)
-	}
-	return pane.Async(later, func(batch T, err error) tea.Cmd {
-		if ctx.Err() != nil {
-			return nil
+// A failure that lasts is shown once.
+func follow[T any](ctx context.Context, host pane.Host, every time.Duration, next func(context.Context) (T, error), apply func(T) tea.Cmd) tea.Cmd {
+	var ask func(wait time.Duration, shown string) tea.Cmd
+	ask = func(wait time.Duration, shown string) tea.Cmd {
+		later := func() (T, error) {
+			time.Sleep(wait)
+			return next(ctx)
 		}
-		return tea.Batch(pane.Checked(host, apply)(batch, err), follow(ctx, host, every, every, next, apply))
-	})
+		return pane.Async(later, func(batch T, err error) tea.Cmd {
+			switch {
+			case ctx.Err() != nil:
+				return nil
+			case err == nil:
+				return tea.Batch(apply(batch), ask(every, ""))
+			case err.Error() != shown:
+				host.Fail(err)
+			}
+			return ask(every, err.Error())
+		})
+	}
+	return ask(0, "")
 }
 
 func (d *Desk) apply(updates []session.Update) tea.Cmd {
