@@ -23,6 +23,10 @@ func (s *Session) reload() error {
 	if err != nil {
 		return err
 	}
+	draft, queue, err := s.manager.registry.Unsent(record.ID)
+	if err != nil {
+		return err
+	}
 	elsewhere := holders[record.ID]
 
 	s.mu.Lock()
@@ -34,20 +38,17 @@ func (s *Session) reload() error {
 	}
 	current := running || sv.behind || !first && record.Saves == sv.record.Saves && (elsewhere == nil) == (s.elsewhere == nil)
 	s.elsewhere = elsewhere
+	s.followDraft(draft)
 	s.manager.publish(s)
 	s.mu.Unlock()
 	if current {
 		return nil
 	}
-	return s.reread(record, first)
+	return s.reread(record, queue)
 }
 
-func (s *Session) reread(record registry.Session, first bool) error {
+func (s *Session) reread(record registry.Session, queue []registry.Message) error {
 	entries, err := s.manager.registry.Transcript(record.ID)
-	if err != nil {
-		return err
-	}
-	draft, queue, err := s.manager.registry.Unsent(record.ID)
 	if err != nil {
 		return err
 	}
@@ -66,10 +67,6 @@ func (s *Session) reread(record registry.Session, first bool) error {
 	record.Title = s.manager.maskTitle(record.Title)
 	s.record, s.saver.record, s.stored = record, record, true
 	s.countAsSaved(func(seq int) bool { return seq < len(entries) })
-	if first {
-		s.draft = s.manager.restored(draft)
-		s.saver.draft = s.draft
-	}
 	if s.elsewhere != nil {
 		queue = nil // it is theirs to send
 	} else {

@@ -20,6 +20,8 @@ type saver struct {
 	texts    []storedText
 	draft    Message
 	queue    []Queued
+	// ownDraft is set while the stored draft is one that this process wrote.
+	ownDraft bool
 	// behind is set while a write of the transcript has failed.
 	behind bool
 	// scheduled is guarded by the session's lock.

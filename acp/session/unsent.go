@@ -40,7 +40,7 @@ func (s *Session) unsentWrites() (writes []func() error) {
 	if draft := s.draft; !draft.Same(sv.draft) {
 		writes = append(writes, func() (err error) {
 			if err = m.registry.SaveDraft(s.id, m.masked(draft)); err == nil {
-				sv.draft = draft
+				sv.draft, sv.ownDraft = draft, !draft.Same(Message{})
 			}
 			return err
 		})
@@ -59,6 +59,15 @@ func (s *Session) unsentWrites() (writes []func() error) {
 		})
 	}
 	return writes
+}
+
+// followDraft takes over the stored draft, which another window may have changed, unless that would lose an edit made here.
+// It needs both locks.
+func (s *Session) followDraft(stored registry.Message) {
+	if sv := &s.saver; !sv.ownDraft && s.draft.Same(sv.draft) {
+		s.draft = s.manager.restored(stored)
+		sv.draft = s.draft
+	}
 }
 
 // restoreQueue puts the stored queue, paused, in the place of what was last saved of ours.

@@ -101,3 +101,32 @@ func TestASessionOutOfViewCallsTheUser(t *testing.T) {
 		})
 	}
 }
+
+func TestTabsThatDoNotFitAreCountedAndCanBeClicked(t *testing.T) {
+	u := newUser(t).withScripted()
+	var w window
+	for _, message := range []string{"one", "two", "three"} {
+		u.run(0, "--harness", "scripted", message)
+		w = u.openSized(80, 24, "--continue")
+		w.WaitFor(message + " ✎")
+		if message != "three" {
+			w.quit()
+		}
+	}
+	w.WaitFor("‹1")
+	w.ClickOn("‹1")
+	w.WaitFor("one ✎", " 1›")
+}
+
+func TestASecondWindowFollowsADraftUntilItIsEditedThere(t *testing.T) {
+	u := newUser(t).withScripted()
+	u.run(0, "--harness", "scripted", "hello")
+	first, second := u.open("--continue"), u.open("--continue")
+	first.WaitFor("a message resumes it")
+	second.WaitFor("a message resumes it")
+	first.Type("begun here")
+	second.WaitFor("› begun here")
+	first.quit()
+	second.Type(", ended there")
+	u.waitStored("begun here, ended there", 0)
+}

@@ -49,6 +49,7 @@ const ifLogged = "iif((SELECT project FROM workspaces WHERE id = workspace) IN "
 
 // SaveDraft keeps a session's draft.
 func (r *Registry) SaveDraft(id string, draft Message) error {
+	defer r.Announce()
 	return fileJSON(r, id, "draft = "+ifLogged, draft, draft.Text == "" && len(draft.Images) == 0)
 }
 

@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"fmt"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -99,6 +100,18 @@ func (d *Desk) tabBar(x, width int) string {
 	fit := max(min(room/narrowest, len(d.open)), 1)
 	first := max(slices.Index(d.open, d.currentID())-fit+1, 0)
 	bar := ""
+	// more counts the tabs that do not fit on one side, and leads to the nearest.
+	more := func(label, nearest string) {
+		d.zones.Add(x+text.Width(bar), 0, text.Width(label), 1, pane.OnClick(func() tea.Cmd { return d.Open(nearest) }))
+		bar += theme.Dim.Render(label)
+	}
+	after := d.open[first+fit:]
+	if len(d.open) > fit {
+		room -= len(" <0 0>")
+	}
+	if first > 0 {
+		more(fmt.Sprintf(" ‹%d", first), d.open[first-1])
+	}
 	for _, id := range d.open[first : first+fit] {
 		row, current := d.rail.Row(id), id == d.currentID() && !d.overview
 		if row == nil {
@@ -111,6 +124,9 @@ func (d *Desk) tabBar(x, width int) string {
 		label := " " + row.Badge.Sign() + " " + row.Glyph + " " + title + " "
 		d.zones.Add(x+text.Width(bar), 0, text.Width(label), 1, pane.OnClick(click))
 		bar += label
+	}
+	if len(after) > 0 {
+		more(fmt.Sprintf("%d› ", len(after)), after[0])
 	}
 	return text.Spread(bar, right, width)
 }

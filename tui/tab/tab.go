@@ -76,9 +76,7 @@ func New(shared Shared, s *session.Session, status session.Status) *Tab {
 		AttachFile: shared.Library.UploadFile, AttachData: shared.Library.Upload,
 		History: shared.History, Files: shared.Files,
 	})
-	if t.kept = s.Draft(); t.kept.Check() == nil {
-		t.composer.Insert(composer.Draft{Text: t.kept.Text, Images: t.kept.Images})
-	}
+	t.followDraft()
 	t.showScreen(false)
 	return t
 }
@@ -87,6 +85,7 @@ func New(shared Shared, s *session.Session, status session.Status) *Tab {
 func (t *Tab) Apply(update session.Update) {
 	wasOnTerminal := t.onTerminal()
 	t.Status = update.Status
+	t.followDraft()
 	t.showScreen(wasOnTerminal)
 	t.chat.Apply(update.Entries)
 	t.noteProblem(update.Entries)
@@ -122,6 +121,15 @@ func (t *Tab) SetFocus(focus Focus) {
 	t.chat.SetFocused(focus == Conversation)
 	if t.card != nil {
 		t.card.Focused = focus == Request
+	}
+}
+
+// followDraft shows the session's draft, which another window may have changed, unless the composer has a newer one.
+func (t *Tab) followDraft() {
+	if draft := t.Session.Draft(); !draft.Same(t.kept) && t.Draft().Same(t.kept) {
+		t.kept = draft
+		t.composer.Clear()
+		t.composer.Insert(composer.Draft{Text: draft.Text, Images: draft.Images})
 	}
 }
 
