@@ -121,18 +121,18 @@ func (s *search) consider(session int64, entry transcript.Entry, mask func(strin
 	if !s.covers(hit.At) || hit.At.Before(s.oldest()) {
 		return
 	}
-	text, at, ok := s.terms.find(entry.Texts)
+	text, ok := s.terms.find(entry.Texts)
 	if !ok {
 		return
 	}
 	if masked, changed := entry.Mapped(mask); changed {
-		text, at, ok = s.terms.find(masked.Texts)
+		text, ok = s.terms.find(masked.Texts)
 	}
 	place, known := slices.BinarySearchFunc(s.hits, hit, func(a, b Hit) int {
 		return cmp.Or(b.At.Compare(a.At), cmp.Compare(b.key, a.key), b.Seq-a.Seq)
 	})
 	if ok && !known {
-		hit.Snippet = s.terms.snippet(text, at)
+		hit.Snippet = s.terms.snippet(text)
 		s.hits = slices.Insert(s.hits, place, hit)
 		s.hits = s.hits[:min(len(s.hits), s.Limit)]
 	}

@@ -155,3 +155,10 @@ func TestAWordIsFoundAcrossTwoSavesAndTwoBlocks(t *testing.T) {
 		finds(t, r, Query{Text: fmt.Sprintf("straddle%d dle0", n)}, "s0")
 	}
 }
+
+func TestASnippetShowsTheRarestWord(t *testing.T) {
+	text := strings.Repeat("order 1001 checked\n", 50) + "order 1012 checked"
+	if got := parseTerms("order 1012").snippet(text); got.Match != "1012" {
+		t.Fatalf("the snippet is %q", got)
+	}
+}

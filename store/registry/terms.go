@@ -50,27 +50,25 @@ type Snippet struct{ Before, Match, After string }
 
 func (s Snippet) String() string { return s.Before + s.Match + s.After }
 
-// find reports whether every term is in one of the texts, and gives the first place of the longest.
-func (t terms) find(texts iter.Seq[string]) (in string, at int, ok bool) {
+// find reports whether every term is in one of the texts, and gives the first text with the longest.
+func (t terms) find(texts iter.Seq[string]) (in string, ok bool) {
 	missing := len(t)
 	found := make([]bool, len(t))
 	for text := range texts {
 		lower := strings.ToLower(text)
 		for i, term := range t {
-			offset := strings.Index(lower, term)
-			if found[i] || offset < 0 {
+			if found[i] || !strings.Contains(lower, term) {
 				continue
 			}
 			if found[i] = true; i == 0 {
-				// Lower case has as many characters, but not always as many bytes.
-				in, at = text, skip(text, utf8.RuneCountInString(lower[:offset]))
+				in = text
 			}
 			if missing--; missing == 0 {
-				return in, at, true
+				return in, true
 			}
 		}
 	}
-	return "", 0, false
+	return "", false
 }
 
 // skip is the offset after some characters.
@@ -83,10 +81,26 @@ func skip(text string, characters int) int {
 	return len(text)
 }
 
-// snippet cuts out the surroundings of what [terms.find] found.
-func (t terms) snippet(text string, at int) Snippet {
+// rarest is the term that says most about where the hit is in a text that [terms.find] gave.
+func (t terms) rarest(lower string) string {
+	best, fewest := t[0], strings.Count(lower, t[0])
+	for _, term := range t[1:] {
+		if n := strings.Count(lower, term); n > 0 && n < fewest {
+			best, fewest = term, n
+		}
+	}
+	return best
+}
+
+// snippet cuts out the surroundings of the rarest term.
+func (t terms) snippet(text string) Snippet {
 	const before, after = 40, 160
-	end := at + skip(text[at:], utf8.RuneCountInString(t[0]))
+	lower := strings.ToLower(text)
+	term := t.rarest(lower)
+	ahead, _, _ := strings.Cut(lower, term)
+	// Lower case has as many characters, but not always as many bytes.
+	at := skip(text, utf8.RuneCountInString(ahead))
+	end := at + skip(text[at:], utf8.RuneCountInString(term))
 	from, to := at, end+skip(text[end:], after)
 	for range before {
 		_, size := utf8.DecodeLastRuneInString(text[:from])
