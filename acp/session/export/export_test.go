@@ -26,7 +26,7 @@ func written(t *testing.T, format Format) string {
 		{Seq: 1, Kind: transcript.KindThought, Text: "One\ntwo"},
 		{Seq: 2, Kind: transcript.KindTool, Text: "```\n", Tool: &transcript.Tool{Title: "Read", Status: transcript.Completed, Command: "cat x"}},
 		{Seq: 3, Kind: transcript.KindPlan, Steps: []transcript.Step{{Text: "Look", Status: transcript.Completed}, {Text: "Mend"}}},
-		{Seq: 4, Kind: transcript.KindTurnEnd, End: &transcript.TurnEnd{Reason: transcript.StopCancelled}},
+		{Seq: 4, Kind: transcript.KindTurnEnd, End: &transcript.TurnEnd{Reason: transcript.StopCutOff}},
 	}); err != nil {
 		t.Fatal(err)
 	}
@@ -37,7 +37,7 @@ func TestMarkdownKeepsOutputInsideItsFence(t *testing.T) {
 	want := []string{
 		"# Fix", "Codex in /shop, 2026-01-31 09:30. Session abc.", "## You, 2026-01-31 09:30", "Why?", "## Codex",
 		"> **Thinking**\n> \n> One\n> two", "**Tool:** Read (completed)", "```sh\ncat x\n```", "````\n```\n````",
-		"- [x] Look\n- [ ] Mend", "> **The turn ended: cancelled**\n",
+		"- [x] Look\n- [ ] Mend", "> **The turn ended: cut off**\n",
 	}
 	if diff := cmp.Diff(want, strings.Split(written(t, Markdown), "\n\n")); diff != "" {
 		t.Fatal(diff)

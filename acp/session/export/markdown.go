@@ -55,7 +55,7 @@ func (p page) entry(e transcript.Entry) {
 		p.tool(e.Tool, e.Text)
 	case e.End != nil:
 		if e.End.Reason != transcript.StopDone {
-			p.quote("The turn ended: "+string(e.End.Reason), e.Text)
+			p.quote("The turn ended: "+strings.ReplaceAll(string(e.End.Reason), "_", " "), e.Text)
 		}
 	case e.Kind == transcript.KindThought:
 		p.quote("Thinking", e.Text)
