@@ -77,11 +77,13 @@ func live(ctx context.Context, paths store.Paths) map[string]Summary {
 	return found
 }
 
-// merge adds a stored session to the live ones, whose workbenches know better.
+// merge adds a stored session to the live ones, whose workbenches know better, but hear of a rename only a moment later.
 func merge(into map[string]Summary, stored session.Status) {
 	summary, isLive := into[stored.ID]
 	if !isLive {
 		summary = Summarise(stored)
+	} else if stored.Named {
+		summary.Title = stored.Title
 	}
 	summary.Stored = true
 	into[stored.ID] = summary

@@ -130,3 +130,28 @@ func TestASecondWindowFollowsADraftUntilItIsEditedThere(t *testing.T) {
 	second.Type(", ended there")
 	u.waitStored("begun here, ended there", 0)
 }
+
+func TestArchivingTheShownSessionFromTheRailLeavesTheKeysThere(t *testing.T) {
+	u := newUser(t).withScripted()
+	u.run(0, "--harness", "scripted", "one")
+	w := u.open("--continue")
+	w.WaitFor("one ✎")
+	w.quit()
+	u.run(0, "--harness", "scripted", "two")
+	w = u.open("--continue")
+	w.WaitFor("two ✎", "one  ")
+	w.menu("l")
+	w.Press("ctrl+a")
+	w.WaitFor("one ✎", "Archived (1)")
+	w.Type("on")
+	w.WaitFor("Filter on")
+}
+
+func TestARenameOfALiveSessionIsListedAtOnce(t *testing.T) {
+	u := newUser(t)
+	_, agent := u.openWorking()
+	for _, title := range []string{"First", "Second", "Third"} {
+		u.call(0, "session", "rename", sessionOf(agent), title)
+		want(t, "the title", u.listSessions()[0].Title, title)
+	}
+}

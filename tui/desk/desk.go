@@ -109,9 +109,15 @@ func (d *Desk) closeTab(id string) tea.Cmd {
 	}
 	d.open = slices.Delete(d.open, i, i+1)
 	if d.currentID() == id {
+		inRail := d.railFocused()
 		d.current = nil
 		if d.rail.SetCurrent(""); len(d.open) > 0 {
-			return d.Open(d.open[max(i-1, 0)])
+			return d.openThen(d.open[max(i-1, 0)], func() tea.Cmd {
+				if inRail { // or the next Enter, meant for a row, would send this session's draft
+					d.current.SetFocus(tab.Elsewhere)
+				}
+				return d.tick()
+			})
 		}
 	}
 	d.keepTabs()
