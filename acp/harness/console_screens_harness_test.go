@@ -114,6 +114,24 @@ func TestConsoleResumesInTheModeAndModelOfTheACPRoute(t *testing.T) {
 	})
 }
 
+func TestConsoleResumesAfterALongReply(t *testing.T) {
+	eachUnreported(t, func(t *testing.T, l live) {
+		var reply strings.Builder
+		for i := range 60 {
+			fmt.Fprintf(&reply, "Paragraph %d.\n\n", i)
+		}
+		l.rig.Model.On("say a lot", model.Step{Text: reply.String()})
+		l.turn(Paste{Text: "say a lot"})
+		id := l.until("an id", func(s Sight) bool { return s.Conversation != "" }).Conversation
+		l.Stop()
+		l = openLive(t, l.rig, l.harness.ID, id)
+		l.turn(Paste{Text: "and more"})
+		if l.arrived("and more").Count("say a lot") != 1 {
+			l.fail("the message went without the conversation")
+		}
+	})
+}
+
 func TestGeminiDoesNotTakeAWordForAFile(t *testing.T) {
 	l := openLive(t, rig.New(t, "gemini", rig.Asking), "gemini", "")
 	l.rig.WriteFile(l.rig.Path("hello.txt"), "the file's contents")

@@ -16,7 +16,7 @@ import (
 )
 
 var geminiUI = ui{
-	open: geminiOpen, read: geminiRead, follow: geminiFollow,
+	open: geminiOpen, read: geminiRead, follow: geminiFollow, restored: geminiRestored,
 	waiting: func(s screen) bool { return s.shows("Queued (press ") }, // while it starts its MCP servers
 	adjust:  geminiAdjust, literal: unslashed,
 	// For 40 ms after it has handled a paste, it takes Enter for a new line, which it trims when it sends.
@@ -84,6 +84,17 @@ func geminiPrompt(s screen) (found, typed bool) {
 	}
 	placeholder := strings.HasPrefix(match[2], "  Type your message") || match[2] == "  Press 'Esc' for NORMAL mode."
 	return true, match[1] == "!" || !placeholder || s.x != start || s.y != top
+}
+
+// geminiRestored looks for a message, or for a reply so long that it has pushed the banner away.
+// A message sent sooner would reach the model without the conversation, and then be dropped from it.
+func geminiRestored(s screen) bool {
+	// Its first frame has no banner: only the rows around the prompt line.
+	const rowsAbove, rowsBelow = 8, 7
+	full := s.y > rowsAbove && s.y >= len(s.lines)-rowsBelow
+	above := screen{lines: s.lines[:s.y]}
+	message := above.last(func(line string) bool { return strings.HasPrefix(line, "✦ ") || strings.HasPrefix(line, " > ") })
+	return message >= 0 || full && !above.shows("▝▀") && !above.shows("Be specific for the best results")
 }
 
 func leaveShellMode(s screen) string {
