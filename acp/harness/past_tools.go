@@ -38,7 +38,7 @@ func (s *story) call(id, name string, arguments json.RawMessage) {
 	path := cmp.Or(in.Path, in.FilePath)
 	tool := transcript.Tool{
 		ID: id, Kind: cmp.Or(toolKinds[strings.ToLower(name)], "other"), Status: transcript.InProgress,
-		Title: strings.TrimSpace(name + " " + cmp.Or(path, in.Pattern, in.URL, in.Query, in.Description)),
+		Title: cmp.Or(in.Command, strings.TrimSpace(name+" "+cmp.Or(path, in.Pattern, in.URL, in.Query, in.Description))),
 	}
 	if diff := (transcript.Diff{Path: path, Old: cmp.Or(in.Old, in.OldString), New: cmp.Or(in.New, in.NewString, in.Content)}); tool.Kind == "edit" && diff.Old+diff.New != "" {
 		diff.Created = diff.Old == ""

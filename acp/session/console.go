@@ -16,6 +16,8 @@ import (
 const (
 	// lookEvery spaces out the looks at a screen that keeps changing.
 	lookEvery = 30 * time.Millisecond
+	// lastLook follows the last change, since a conversation's id is learned from files and not from the screen.
+	lastLook = time.Second
 	// The size that a program starts with. A pane resizes it when it is first drawn.
 	startCols, startRows = 120, 36
 )
@@ -66,7 +68,10 @@ func (s *Session) serveConsole(l *link) {
 	c := l.console
 	defer context.AfterFunc(l.ctx, c.Stop)()
 	w := &watcher{session: s, link: l, began: time.Now()}
-	w.read()
+	if past, ok := w.read(); ok {
+		w.moments = len(past.Moments) // the start has taken those in
+	}
+	var afterwards <-chan time.Time
 	for running := true; running; {
 		changed := c.Changed()
 		var again <-chan time.Time
@@ -76,8 +81,10 @@ func (s *Session) serveConsole(l *link) {
 		select {
 		case <-changed:
 			time.Sleep(lookEvery)
+			afterwards = time.After(lastLook)
 		case <-c.due:
 		case <-again:
+		case <-afterwards:
 		case <-c.Exited():
 			running = false
 		}

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -75,9 +74,6 @@ func (w *watcher) paste(q Queued) error {
 	return err
 }
 
-// asking is a dialog that a command has to deal with, since it has no screen to show it on.
-type asking struct{ since time.Time }
-
 // unattended turns a permission dialog into a request, and gives up on whatever else keeps the program from going on.
 func (w *watcher) unattended(sight harness.Sight) (again time.Duration) {
 	s, l := w.session, w.link
@@ -92,15 +88,15 @@ func (w *watcher) unattended(sight harness.Sight) (again time.Duration) {
 		}
 		return time.Second
 	case sight.State != harness.ConsoleBlocked:
-		w.asking = asking{}
 	case sight.Permission:
 		if err := w.answer(sight); err != nil {
 			giveUp("asked, and could not be answered (" + err.Error() + ")")
 		}
+		w.blockedSince = time.Time{}
 		return lookEvery
 	default:
 		// A dialog that is still being drawn may yet turn out to be a permission.
-		if w.asking.since = cmp.Or(w.asking.since, time.Now()); time.Since(w.asking.since) > s.manager.Settle {
+		if time.Since(w.blockedSince) > s.manager.Settle {
 			giveUp("shows a dialog that only you can answer")
 		}
 		return flushEvery

@@ -15,6 +15,8 @@ const (
 	// A harness may show that it is idle a moment before its transcript has the turn.
 	flushWait  = 3 * time.Second
 	flushEvery = 100 * time.Millisecond
+	// A frame that is half drawn can look like a dialog.
+	dialogWait = 200 * time.Millisecond
 )
 
 // watcher is what [Session.serveConsole] carries from one look to the next.
@@ -30,9 +32,9 @@ type watcher struct {
 	// moments is how much of the transcript has been taken in, and turns how many turns have been seen to end.
 	moments, turns int
 	// quietSince is when the program, or for one that reports no state its screen, was first seen at rest.
-	quietSince time.Time
-	outputs    int
-	asking     asking
+	quietSince   time.Time
+	outputs      int
+	blockedSince time.Time
 }
 
 // step looks once and does what follows. It says how soon to look again even if nothing changes, or 0.
@@ -40,12 +42,17 @@ func (w *watcher) step() (again time.Duration) {
 	s, c := w.session, w.link.console
 	_ = s.manager.glanceAtSecrets() // a failure shows in SecretsProblem
 	sight := c.Look()
+	if sight.State != harness.ConsoleBlocked {
+		w.blockedSince = time.Time{}
+	} else if w.blockedSince = cmp.Or(w.blockedSince, time.Now()); time.Since(w.blockedSince) < dialogWait {
+		return flushEvery
+	}
 	s.mu.Lock()
 	news := sight != c.sight
 	inTurn := s.turn != nil
 	s.mu.Unlock()
 	if news {
-		w.follow(sight.Conversation)
+		w.follow(sight)
 		s.edit(func() {
 			if c.sight = sight; sight.State == harness.ConsoleWorking && s.turn == nil {
 				s.openConsoleTurn(w.link, Queued{})
@@ -77,8 +84,8 @@ func (w *watcher) noteHelpers(sight harness.Sight) {
 }
 
 // follow takes the id of the conversation that the program is in.
-func (w *watcher) follow(conversation string) {
-	s := w.session
+func (w *watcher) follow(sight harness.Sight) {
+	s, conversation := w.session, sight.Conversation
 	record := s.Status().Session
 	if conversation == "" || conversation == record.Conversation {
 		return
@@ -93,14 +100,16 @@ func (w *watcher) follow(conversation string) {
 		w.link.stop(w.failure)
 		return
 	}
+	// Some harnesses give a conversation its id only with its first message.
+	inTurn := sight.State == harness.ConsoleWorking || sight.State == harness.ConsoleBlocked
 	s.edit(func() {
-		if s.record.Prompted {
+		if inTurn = inTurn || s.turn != nil; s.record.Prompted && s.record.Conversation != "" {
 			s.root.notice(transcript.Info, "Another conversation was opened in the program. The session follows it from here.")
 		}
-		s.record.Conversation, s.record.Prompted = conversation, false
+		s.record.Conversation, s.record.Prompted = conversation, inTurn
 	})
 	w.moments = 0
-	if past, ok := w.read(); ok {
+	if past, ok := w.read(); ok && !inTurn {
 		w.adopt(past)
 	}
 }

@@ -13,7 +13,7 @@ const typedSecret = "typed-once-4711"
 // withLogin adds a template with the stored secret and one that is typed.
 func (u *user) withLogin() *user {
 	u.withSecret().write(u.paths.Templates, `{"version": 3, "templates": [{
-		"id": "login", "name": "Login", "body": "Log in with {{deploy_token}} and {{code}}.", "created_at": 1, "updated_at": 1,
+		"id": "login", "name": "Login", "body": "Log in with {{deploy_token}} and {{code}}.\nThen say so.", "created_at": 1, "updated_at": 1,
 		"fields": [{"name": "deploy_token", "source": "library", "kind": "secret"}, {"name": "code", "kind": "secret"}]}]}`)
 	return u
 }

@@ -76,6 +76,11 @@ func (w window) answer(texts ...string) {
 func (w window) sendTemplate(name, value, preview string) {
 	w.t.Helper()
 	w.Press("ctrl+t")
+	w.fillTemplate(name, value, preview)
+}
+
+func (w window) fillTemplate(name, value, preview string) {
+	w.t.Helper()
 	w.WaitFor("Templates", name)
 	w.send(name)
 	w.WaitFor("What will be sent")
