@@ -110,7 +110,7 @@ func claudeTyped(content []claudeBlock) string {
 	if command := claudeCommand.FindStringSubmatch(text); command != nil {
 		return strings.TrimSpace(command[1] + " " + command[2])
 	}
-	return orPicture(claudeWrapping.ReplaceAllString(text, ""), slices.ContainsFunc(content, func(b claudeBlock) bool { return b.Type == "image" }))
+	return orPicture(strings.Trim(claudeWrapping.ReplaceAllString(text, ""), "\n"), slices.ContainsFunc(content, func(b claudeBlock) bool { return b.Type == "image" }))
 }
 
 func claudeUser(s *story, r *claudeRecord) {

@@ -38,13 +38,14 @@ func (s *story) call(id, name string, arguments json.RawMessage) {
 	path := cmp.Or(in.Path, in.FilePath)
 	tool := transcript.Tool{
 		ID: id, Kind: cmp.Or(toolKinds[strings.ToLower(name)], "other"), Status: transcript.InProgress,
-		Title: cmp.Or(in.Command, strings.TrimSpace(name+" "+cmp.Or(path, in.Pattern, in.URL, in.Query, in.Description))),
+		Title: strings.TrimSpace(name + " " + cmp.Or(path, in.Pattern, in.URL, in.Query, in.Description)),
 	}
 	if diff := (transcript.Diff{Path: path, Old: cmp.Or(in.Old, in.OldString), New: cmp.Or(in.New, in.NewString, in.Content)}); tool.Kind == "edit" && diff.Old+diff.New != "" {
 		diff.Created = diff.Old == ""
 		tool.Diffs = []transcript.Diff{diff}
 	} else {
 		tool.Command, tool.Input = acp.Arguments(arguments)
+		tool.Title = cmp.Or(tool.Command, tool.Title)
 	}
 	s.add(transcript.ToolUpdate{Tool: tool})
 
