@@ -74,9 +74,9 @@ func (l lab) sendDuringADialog(w window) {
 	want(l.t, "the file exists before the answer", l.hasFile("made.txt"), false)
 
 	w.menu("j")
-	// A dialog ignores keys in its first moments.
-	again := time.Tick(time.Second)
-	for tries := 0; tries < 30 && strings.Contains(w.Screen(), "needs you"); tries++ {
+	// A dialog may ignore keys until none has come for a second.
+	again := time.Tick(3 * time.Second)
+	for tries := 0; tries < 10 && strings.Contains(w.Screen(), "needs you"); tries++ {
 		w.Press("enter")
 		<-again
 	}
