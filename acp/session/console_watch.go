@@ -141,7 +141,7 @@ func (w *watcher) finish(sight harness.Sight) bool {
 	past, ok := w.read()
 	switch {
 	case s.manager.reader(s.Status().Session.Harness) != nil:
-		if !(ok && len(past.Moments) > w.moments && ended(past)) && time.Since(w.quietSince) < flushWait {
+		if flushed := ok && len(past.Moments) > w.moments && ended(past); !flushed && time.Since(w.quietSince) < flushWait {
 			return false
 		}
 	case sight.State == harness.ConsoleUnknown && !s.manager.Window:
@@ -220,7 +220,7 @@ func (s *Session) closeConsoleTurn() {
 	default:
 		// That is as it should be for a command, and for a program whose transcript we cannot read.
 		marker := transcript.Entry{Kind: transcript.KindTurnEnd, End: &transcript.TurnEnd{Reason: transcript.StopUnknown}}
-		if s.manager.reader(s.record.Harness) != nil && !(message.Command && message.looksLikeCommand()) && !t.paused {
+		if command := message.Command && message.looksLikeCommand(); s.manager.reader(s.record.Harness) != nil && !command && !t.paused {
 			marker.End.Reason, marker.Text = transcript.StopError, notConfirmed
 		}
 		s.root.said(message)

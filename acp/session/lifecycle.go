@@ -156,7 +156,7 @@ func (s *Session) launch(l *link, record registry.Session) harness.Launch {
 	launch.Marker = harness.Marker{Session: s.id, Socket: s.manager.Socket}
 	launch.Started = func(trace process.Trace) { l.hold.Note(registry.Process(trace)) }
 	launch.Handle = func(child string, event transcript.Event) {
-		s.manager.glanceAtSecrets()
+		_ = s.manager.glanceAtSecrets() // a failure shows in SecretsProblem
 		s.edit(func() { s.handle(l, child, event) })
 	}
 	return launch

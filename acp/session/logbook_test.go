@@ -80,7 +80,7 @@ func TestASecretStoredLaterIsMaskedAndThenErasedUnderALiveSession(t *testing.T) 
 	w.logs(s, agent, "using "+storedValue)
 	equal(t, len(w.history()), 2)
 
-	w.store("later", storedValue)
+	w.store("later")
 	other := w.stranger()
 	equal(t, other.search("got"), []string{"Got [secret]!"})
 	equal(t, other.search(storedValue[:9]), nil)

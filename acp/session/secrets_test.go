@@ -16,15 +16,15 @@ const (
 )
 
 // store saves a secret as another process would, without telling the window.
-func (w *window) store(name, value string) library.Variable {
-	saved, err := library.Open(w.Paths).SaveVariable(library.VariableEdit{Name: name, Kind: library.KindSecret, Secret: new(vault.NewSecret(value))})
+func (w *window) store(name string) library.Variable {
+	saved, err := library.Open(w.Paths).SaveVariable(library.VariableEdit{Name: name, Kind: library.KindSecret, Secret: new(vault.NewSecret(storedValue))})
 	must(w.t, err)
 	return saved
 }
 
 // login is a filled template with a stored and a typed secret.
 func (w *window) login() (session.Message, library.Variable) {
-	lib, token := library.Open(w.Paths), w.store("token", storedValue)
+	lib, token := library.Open(w.Paths), w.store("token")
 	saved, err := lib.SaveTemplate(library.Template{Name: "Login", Body: "Use {{token}} and {{code}}.", Fields: []library.Field{
 		{Name: "token", Kind: library.KindSecret, Source: library.FromLibrary},
 		{Name: "code", Kind: library.KindSecret, Source: library.FromTemplate},
@@ -108,7 +108,7 @@ func TestASecretStoredElsewhereIsMaskedInOldAndNewTextAndAfterItsDeletion(t *tes
 	s, agent := w.working()
 	agent.Update("tool_call", `"toolCallId":"t","status":"completed","title":"echo `+storedValue+`"`, mock.Output(storedValue))
 	agent.Sync()
-	token := w.store("token", storedValue)
+	token := w.store("token")
 	must(t, w.RefreshSecrets())
 	must(t, library.Open(w.Paths).DeleteVariable(token))
 	must(t, w.RefreshSecrets())
@@ -121,7 +121,7 @@ func TestASecretStoredElsewhereIsMaskedInOldAndNewTextAndAfterItsDeletion(t *tes
 
 func TestTextIsHeldInMemoryUntilAnUnreadableSecretStoreIsMended(t *testing.T) {
 	w := newWindow(t)
-	w.store("token", storedValue)
+	w.store("token")
 	whole, err := os.ReadFile(w.Paths.Variables)
 	must(t, err)
 	must(t, os.WriteFile(w.Paths.Variables, whole[:len(whole)/2], 0o600))
