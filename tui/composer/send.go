@@ -1,8 +1,9 @@
 package composer
 
 import (
-	tea "charm.land/bubbletea/v2"
 	"errors"
+
+	tea "charm.land/bubbletea/v2"
 )
 
 // ErrKeep, from [Options.Send], keeps the draft without showing an error.
