@@ -103,7 +103,7 @@ func (c *Console) look() (Sight, terminal.Snapshot) {
 	if c.ui.read != nil {
 		sight = c.ui.read(screenOf(snapshot))
 	}
-	if c.restoring && sight.State == ConsoleIdle {
+	if c.restoring && sight.takesText() {
 		if c.restoring = !c.ui.restored(screenOf(snapshot)); c.restoring {
 			sight.State = ConsoleStarting
 		}

@@ -32,7 +32,7 @@ const (
 // Only an idle console takes one, or one whose state is unknown: there the user must have asked for it just now.
 func (c *Console) Send(ctx context.Context, p Paste) error {
 	return c.Exclusive(ctx, func(w io.Writer) error {
-		sight, snapshot, err := c.afterTyping(ctx)
+		sight, snapshot, err := c.steadyLook(ctx)
 		switch {
 		case err != nil:
 			return err
@@ -65,13 +65,21 @@ func (c *Console) Send(ctx context.Context, p Paste) error {
 
 func (s Sight) takesText() bool { return s.State == ConsoleIdle || s.State == ConsoleUnknown }
 
-// afterTyping looks once the user's last key has had time to show.
-func (c *Console) afterTyping(ctx context.Context) (Sight, terminal.Snapshot, error) {
-	var err error
+// steadyLook looks once the user's last key has had time to show, and a frame that is half drawn to be finished.
+func (c *Console) steadyLook(ctx context.Context) (Sight, terminal.Snapshot, error) {
 	if c.Snapshot().Inputs > c.sentAt {
-		err = c.pause(ctx, echoTime)
+		if err := c.pause(ctx, echoTime); err != nil {
+			return Sight{}, terminal.Snapshot{}, err
+		}
 	}
-	sight, snapshot := c.look()
+	var snapshot terminal.Snapshot
+	sight, err := c.await(ctx, stillTime, func(s Sight, now terminal.Snapshot) bool {
+		snapshot = now
+		return s.State != ConsoleUnknown || c.ui.read == nil
+	})
+	if errors.Is(err, errNoSign) {
+		err = nil
+	}
 	return sight, snapshot, err
 }
 

@@ -61,6 +61,8 @@ func geminiRead(s screen) Sight {
 		return Sight{State: ConsoleIdle, HalfTyped: typed}
 	case prompt && s.bracketed:
 		return Sight{State: ConsoleUnknown, HalfTyped: typed} // a setting keeps the state out of the title
+	case !prompt && s.shows(" Resuming session..."):
+		return Sight{State: ConsoleStarting}
 	case !prompt && (s.shows("╰──") || s.shows("INSERT mode")):
 		return Sight{State: ConsoleBlocked}
 	case icon == "◇" && s.bracketed:

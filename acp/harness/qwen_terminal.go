@@ -47,7 +47,7 @@ func qwenRead(s screen) Sight {
 		return Sight{State: ConsoleIdle, HalfTyped: typed}
 	case footer.lines == nil && (s.shows("1. ") || s.shows("Esc to ")):
 		return Sight{State: ConsoleBlocked}
-	case footer.lines == nil && s.shows("───"):
+	case footer.lines == nil && s.shows("───") && !s.shows(" Initializing..."):
 		return Sight{State: ConsoleUnknown}
 	}
 	return Sight{State: ConsoleStarting}
