@@ -62,7 +62,7 @@ func (h Harness) OpenConsole(ctx context.Context, launch Launch, seat Seat) (*Co
 	c.restoring = seat.Conversation != "" && h.ui.restored != nil
 	c.Terminal, err = terminal.Start(terminal.Config{
 		Command: process.Command{Args: o.args, Env: o.env, Dir: launch.Dir},
-		Cols:    seat.Cols, Rows: seat.Rows, Redactor: launch.Redactor,
+		Cols:    seat.Cols, Rows: seat.Rows, Redactor: launch.Redactor, KeepsFocus: h.ui.keepsFocus,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s could not be started: %w", h.Name, err)

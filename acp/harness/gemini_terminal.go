@@ -16,7 +16,7 @@ import (
 )
 
 var geminiUI = ui{
-	open: geminiOpen, read: geminiRead, follow: geminiFollow, restored: geminiRestored,
+	open: geminiOpen, read: geminiRead, follow: geminiFollow, restored: geminiRestored, keepsFocus: true,
 	waiting: func(s screen) bool { return s.shows("Queued (press ") }, // while it starts its MCP servers
 	adjust:  geminiAdjust, literal: unslashed,
 	// For 40 ms after it has handled a paste, it takes Enter for a new line, which it trims when it sends.

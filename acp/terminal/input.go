@@ -50,7 +50,7 @@ func (t *Terminal) Focus(focused bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch {
-	case !t.screen.modes[ansi.ModeFocusEvent]:
+	case t.keepsFocus || !t.screen.modes[ansi.ModeFocusEvent]:
 	case focused:
 		t.send(input{bytes: ansi.Focus})
 	default:
