@@ -82,7 +82,7 @@ func (w *watcher) unattended(sight harness.Sight) (again time.Duration) {
 		l.stop(w.failure)
 	}
 	switch {
-	case sight.State == harness.ConsoleStarting:
+	case sight.State == harness.ConsoleStarting || sight.State == harness.ConsoleUnknown && s.Status().Waiting != "":
 		if time.Since(w.began) > s.manager.Patience {
 			giveUp("did not become ready")
 		}

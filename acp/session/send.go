@@ -83,7 +83,8 @@ func (s *Session) Send(message Message) error {
 	s.edit(func() {
 		q := s.enqueue(message)
 		// A key pressed while the program was starting or busy says nothing of the moment when it no longer is.
-		q.pressed = !s.manager.Window || message.Pressed && s.blind()
+		// A command has no later key to wait for, so it counts as one for a program that never tells its state.
+		q.pressed = message.Pressed && s.blind() || !s.manager.Window && s.status().Harness.Tested == ""
 		s.queue = append(s.queue, q)
 		s.start()
 	})
