@@ -62,6 +62,9 @@ func (c *Client) Steer(ctx context.Context, prompt Prompt, joined func()) error 
 }
 
 // Cancel asks the harness to stop the turn.
-func (c *Client) Cancel() {
-	c.wire.send(outgoing{Method: sdk.AgentMethodSessionCancel, Params: sdk.CancelNotification{SessionId: sdk.SessionId(c.Conversation())}})
+func (c *Client) Cancel() { c.CancelChild(c.Conversation()) }
+
+// CancelChild asks the harness to stop a subagent.
+func (c *Client) CancelChild(session string) {
+	c.wire.send(outgoing{Method: sdk.AgentMethodSessionCancel, Params: sdk.CancelNotification{SessionId: sdk.SessionId(session)}})
 }

@@ -115,7 +115,7 @@ func commands(offered []sdk.AvailableCommand) transcript.Commands {
 }
 
 func child(update *sdk.SessionSubagentUpdate) transcript.Child {
-	event := transcript.Child{ID: string(update.SessionId), Title: set(update.Title)}
+	event := transcript.Child{ID: string(update.SessionId), Title: set(update.Title), Streams: true, Stoppable: set(update.Capabilities).Cancel != nil}
 	switch state := set(update.State); {
 	case state.Running != nil || state.RequiresAction != nil:
 		event.Status = transcript.InProgress

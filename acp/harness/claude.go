@@ -13,6 +13,7 @@ var claude = Harness{
 	Install: "npm install -g @agentclientprotocol/claude-agent-acp",
 	SignIn:  "claude-agent-acp --cli auth login",
 	Tested:  "0.117.1", minVersion: "0.95.0", minNode: 22,
+	Wakes:   true,
 	Asking:  []string{"default", "plan"},
 	nesting: []string{"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID"},
 	dialect: claudeDialect, reader: claudeReader, ui: claudeUI, Forks: true,

@@ -31,6 +31,8 @@ type Harness struct {
 	CommandsRunOn bool
 	// Helper is part of the command line of a process that the harness starts for its own use, as it would a command.
 	Helper string
+	// Wakes is set where the agent starts a turn of its own when a child of its ends.
+	Wakes bool
 	// Forks is set where the harness is known to copy a conversation.
 	Forks bool
 
@@ -39,6 +41,7 @@ type Harness struct {
 	dialect    acp.Dialect
 	reader     func(environ) Reader
 	ui         ui
+	below      func(env environ, conversation, dir string) Below
 	// nesting names the variables by which the harness recognises that it runs inside itself.
 	nesting []string
 	// opensToCheck is set where only a new conversation reveals the sign-in state and the starting mode.

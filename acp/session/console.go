@@ -113,7 +113,7 @@ func (s *Session) consoleState(c *console) State {
 	switch {
 	case c.sight.State == harness.ConsoleBlocked:
 		return NeedsYou
-	case s.turn != nil || c.sight.State == harness.ConsoleWorking:
+	case s.turn != nil || c.sight.State == harness.ConsoleWorking || s.link.working() || s.tree.agents > 0:
 		return Working
 	case c.sight.State == harness.ConsoleStarting:
 		return Starting

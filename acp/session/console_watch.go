@@ -230,6 +230,7 @@ func (s *Session) closeConsoleTurn() {
 	}
 	end.Took = time.Since(t.started)
 	s.tally.closeShare(t, &end)
+	s.link.checkBelow()
 	s.turn, s.lastTurn, s.record.Active = nil, &end, time.Now()
 	if !slices.Contains([]transcript.StopReason{transcript.StopDone, transcript.StopUnknown}, end.Reason) && !t.paused {
 		s.pauseQueue()

@@ -11,6 +11,9 @@ import (
 // handle is the pump's step after the wire. Every text that leaves here has been cleaned and redacted.
 func (s *Session) handle(l *link, from string, event transcript.Event) {
 	l.heard = time.Now()
+	if from != "" {
+		from = s.root.text(from) // a child's id is stored
+	}
 	switch e := event.(type) {
 	case transcript.Request:
 		s.asked(l, from, e)
@@ -60,6 +63,12 @@ func (s *Session) describes(l *link, event transcript.Event) bool {
 			e[i].Pool, e[i].Name, e[i].Unit = firstLine(text(limit.Pool)), firstLine(text(limit.Name)), firstLine(text(limit.Unit))
 		}
 		l.limits = e
+	case transcript.Activity:
+		// The harness's word is better than waiting for quiet.
+		if l.active = bool(e); !l.active && s.turn == nil {
+			l.stopSettling()
+			s.root.closeMessage()
+		}
 	case transcript.TurnFailing:
 		if s.turn != nil {
 			s.turn.failing = true
@@ -74,11 +83,14 @@ func (s *Session) describes(l *link, event transcript.Event) bool {
 
 // recordEvent adds an event to the conversation that it belongs to.
 func (s *Session) recordEvent(l *link, from string, event transcript.Event) {
-	to := s.recorderOf(l, from)
+	if from != "" {
+		s.heardFrom(from, event)
+	}
+	to := s.recorderOf(from)
 	before := to.Len()
 	switch e := event.(type) {
 	case transcript.Chunk:
-		if e.Kind == transcript.KindUser || e.Text == "" {
+		if e.Kind == transcript.KindUser && from == "" || e.Text == "" {
 			return // what was sent is recorded when it is sent
 		}
 		to.chunk(e)
@@ -99,6 +111,6 @@ func (s *Session) recordEvent(l *link, from string, event transcript.Event) {
 	case transcript.Compaction:
 		to.compaction(e)
 	case transcript.Child:
-		s.childChanged(l, to, e)
+		s.childChanged(l, from, e)
 	}
 }

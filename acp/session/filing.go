@@ -92,9 +92,9 @@ func (s *Session) Running() (work []string) {
 	if s.turn != nil || l.settling != nil {
 		work = append(work, "the turn")
 	}
-	for _, id := range slices.Sorted(maps.Keys(l.children)) {
-		if c := l.children[id]; c.status == transcript.InProgress {
-			work = append(work, "subagent: "+c.title)
+	for _, child := range s.tree.children() {
+		if child.Running() && child.Kind != transcript.ChildShell { // the process table has those
+			work = append(work, "subagent: "+ChildName(child))
 		}
 	}
 	s.mu.Unlock()

@@ -34,7 +34,7 @@ func (s *Session) start() {
 	if s.link != nil || !s.manager.admit() {
 		return
 	}
-	l := &link{since: time.Now(), heard: time.Now(), children: map[string]*child{}}
+	l := &link{since: time.Now(), heard: time.Now(), began: time.Now()}
 	l.ctx, l.stop = context.WithCancelCause(s.manager.ctx)
 	s.link, s.problem, s.lastScreen, s.signIn = l, nil, nil, ""
 	go s.run(l)
@@ -63,6 +63,7 @@ func (s *Session) run(l *link) {
 		} else if err == nil {
 			s.serve(l)
 		}
+		s.edit(func() { s.tree.endAll(time.Now()) })
 		_ = s.save() // a failure shows in the status
 		hold.Close()
 	}
@@ -143,6 +144,10 @@ func (s *Session) open(l *link) error {
 		s.choices, l.ready = Choices{}, true
 		if l.conn != nil {
 			s.rememberOptions(l)
+		}
+		if l.wakes = h.Wakes; h.ReadsBelow() {
+			l.turnEnded = make(chan struct{}, 1)
+			s.manager.background(func() { s.followBelow(l) })
 		}
 	})
 	return nil

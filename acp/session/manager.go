@@ -170,7 +170,9 @@ func (m *Manager) Open(id string) (*Session, error) {
 		return nil, err
 	}
 	s.recallUnstored()
-	return m.adopt(s), nil
+	s = m.adopt(s)
+	m.background(s.recallBelow)
+	return s, nil
 }
 
 // adopt returns the one Session for an id, which is s unless another came first.

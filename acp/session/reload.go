@@ -52,9 +52,14 @@ func (s *Session) reread(record registry.Session, queue []registry.Message) erro
 	if err != nil {
 		return err
 	}
+	tree, err := s.manager.registry.Tree(record.ID)
+	if err != nil {
+		return err
+	}
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.restoreTree(tree)
 	for i, entry := range entries {
 		s.root.restore(entry)
 		entries[i].Rewrites = s.root.At(i).Rewrites

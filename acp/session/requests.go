@@ -16,16 +16,17 @@ var errNotAsked = errors.New("the agent is no longer asking that")
 type request struct {
 	transcript.Request
 	// call is what a permission is for, in the conversation of whoever asks. A form has none.
-	call *call
-	in   *recorder
+	call  *call
+	in    *recorder
+	child string
 	// allowed takes the answer to a dialog on the terminal route, which has no call.
 	allowed chan<- bool
 }
 
 func (s *Session) asked(l *link, from string, raw transcript.Request) {
-	r := request{Request: raw, in: s.recorderOf(l, from)}
+	r := request{Request: raw, in: s.recorderOf(from), child: from}
 	if from != "" {
-		r.From = s.childOf(l, from).title
+		r.From = ChildName(s.tree.of(from).Child)
 	}
 	if r.Form == nil {
 		r.call = r.in.tool(raw.Call)

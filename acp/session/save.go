@@ -20,6 +20,7 @@ type saver struct {
 	texts    []storedText
 	draft    Message
 	queue    []Queued
+	tree     int
 	// ownDraft is set while the stored draft is one that this process wrote.
 	ownDraft bool
 	// behind is set while a write of the transcript has failed.
@@ -54,7 +55,7 @@ func (s *Session) save() error {
 	defer s.saver.Unlock()
 	s.mu.Lock()
 	s.saver.scheduled = false
-	writes := slices.Concat(s.transcriptWrites(), s.unsentWrites())
+	writes := slices.Concat(s.transcriptWrites(), s.unsentWrites(), s.treeWrites())
 	s.mu.Unlock()
 
 	var err error
@@ -78,6 +79,7 @@ func (s *Session) save() error {
 // transcriptWrites is the write, if one is due, of the record and the entries. It needs both locks, and the write the saver's.
 func (s *Session) transcriptWrites() []func() error {
 	sv := &s.saver
+	s.record.Below = len(s.tree.nodes)
 	record := s.record
 	record.Saves, record.Filing = sv.record.Saves, sv.record.Filing
 	entries, revision := s.root.Since(sv.revision)

@@ -119,6 +119,14 @@ func (s *Session) remask() {
 			return !pending
 		})
 		s.record.Title, s.root.plan = s.manager.maskTitle(s.record.Title), maskSteps(s.root.plan, s.manager.Redactor.Mask)
+		for _, n := range s.tree.nodes {
+			child := n.Child
+			child.Title, child.Phase = s.manager.maskTitle(child.Title), s.manager.maskTitle(child.Phase)
+			for seq := 0; n.talk != nil && seq < n.talk.Len(); seq++ {
+				n.talk.remask(seq)
+			}
+			s.tree.put(n, child)
+		}
 		for i, q := range s.queue {
 			s.queue[i].Shown = firstLine(s.root.text(q.Message.Text))
 		}

@@ -24,6 +24,7 @@ type Session struct {
 	record          registry.Session
 	root            *recorder
 	veil            veil
+	tree            tree
 	link            *link
 	turn            *turn
 	lastTurn        *transcript.TurnEnd
@@ -70,7 +71,12 @@ type link struct {
 	limits     transcript.Limits
 	meter      meter
 	requests   []request
-	children   map[string]*child
+	// began is when the process was started. wakes is the harness's, and active its own word that the agent works.
+	began         time.Time
+	wakes, active bool
+	// turnEnded is signalled, and turnsEnded counts, for the harness's files to be read; turnsChecked follows.
+	turnEnded                chan struct{}
+	turnsEnded, turnsChecked int
 	// settling runs while the agent works with no turn open, which has no end that it would announce.
 	settling *time.Timer
 }

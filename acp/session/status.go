@@ -59,6 +59,9 @@ type Status struct {
 	// Unasked is set while the session's mode lets it act without asking.
 	Unasked bool
 	Plan    []transcript.Step
+	// Tree is what runs, or ran, below the session, in the order it appeared. RunningBelow counts what runs, shells too.
+	Tree         []transcript.Child
+	RunningBelow int
 
 	Requests []transcript.Request
 	Queue    []Queued
@@ -115,6 +118,7 @@ func (s *Session) status() Status {
 	status.State, status.Problem, status.Unsaved = s.state(), s.problem, s.unsaved
 	status.Elsewhere, status.Stored, status.HasDraft = s.elsewhere, s.stored, s.draft.Check() == nil
 	status.Outside = s.outside
+	s.describeTree(&status)
 	status.Plan, status.LastTurn = s.root.plan, s.lastTurn
 	status.Figures = s.tally.figures(&s.root.Conversation)
 	status.Queue = slices.Clone(s.queue)
@@ -149,7 +153,7 @@ func (s *Session) state() State {
 		return Starting
 	case l.console != nil:
 		return s.consoleState(l.console)
-	case s.turn != nil || l.settling != nil || l.childrenWorking():
+	case s.turn != nil || l.working() || s.tree.agents > 0:
 		return Working
 	}
 	return Idle

@@ -127,6 +127,7 @@ func (s *Session) endTurn(end transcript.TurnEnd, cause string) {
 	s.tally.closeShare(t, &end)
 	s.root.add(transcript.Entry{Kind: transcript.KindTurnEnd, End: &end, Text: s.root.text(cause)})
 	s.root.plans = nil
+	s.link.checkBelow()
 	s.turn, s.lastTurn, s.record.Active = nil, &end, time.Now()
 	if end.Reason == transcript.StopError || end.Reason != transcript.StopDone && !t.paused {
 		s.pauseQueue()
@@ -155,6 +156,9 @@ func (s *Session) stir(l *link) {
 	})
 	l.settling = timer
 }
+
+// working reports whether the agent works, or may, although no turn is open.
+func (l *link) working() bool { return l.active || l.settling != nil || l.turnsChecked < l.turnsEnded }
 
 func (l *link) stopSettling() {
 	if l.settling != nil {

@@ -71,8 +71,8 @@ func (s sweep) entries(tx *sql.Tx, session int64) error {
 }
 
 func (s sweep) record(tx *sql.Tx, session int64) error {
-	var was [3]string
-	err := tx.QueryRow("SELECT title, draft, queue FROM sessions WHERE key = ?", session).Scan(&was[0], &was[1], &was[2])
+	var was [4]string
+	err := tx.QueryRow("SELECT title, draft, queue, tree FROM sessions WHERE key = ?", session).Scan(&was[0], &was[1], &was[2], &was[3])
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil // deleted meanwhile
 	}
@@ -82,11 +82,16 @@ func (s sweep) record(tx *sql.Tx, session int64) error {
 			s.message(&(*queue)[i])
 		}
 	})
-	now := [3]string{s.Title(was[0]), draft, queue}
-	if err = errors.Join(err, draftErr, queueErr); err != nil || !s.erasing || now == was {
+	tree, treeErr := recode(was[3], func(tree *[]transcript.Child) {
+		for i, child := range *tree {
+			(*tree)[i].Title, (*tree)[i].Phase = s.Title(child.Title), s.Title(child.Phase)
+		}
+	})
+	now := [4]string{s.Title(was[0]), draft, queue, tree}
+	if err = errors.Join(err, draftErr, queueErr, treeErr); err != nil || !s.erasing || now == was {
 		return err
 	}
-	_, err = tx.Exec("UPDATE sessions SET title = ?, draft = ?, queue = ?, stamp = "+nextStamp+" WHERE key = ?", now[0], now[1], now[2], session)
+	_, err = tx.Exec("UPDATE sessions SET title = ?, draft = ?, queue = ?, tree = ?, stamp = "+nextStamp+" WHERE key = ?", now[0], now[1], now[2], now[3], session)
 	return err
 }
 

@@ -81,3 +81,20 @@ func (r *Registry) Unsent(id string) (draft Message, queue []Message, err error)
 	})
 	return draft, queue, err
 }
+
+// SaveTree keeps what runs, or ran, below a session.
+func (r *Registry) SaveTree(id string, tree []transcript.Child) error {
+	return fileJSON(r, id, "tree = ?", tree, len(tree) == 0)
+}
+
+// Tree reads what ran below a session.
+func (r *Registry) Tree(id string) (tree []transcript.Child, err error) {
+	err = r.use(func(db *sql.DB) error {
+		var body []byte
+		if err := db.QueryRow("SELECT iif(tree = '', 'null', tree) FROM sessions WHERE id = ?", id).Scan(&body); err != nil {
+			return err
+		}
+		return json.Unmarshal(body, &tree)
+	})
+	return tree, err
+}

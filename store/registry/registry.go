@@ -38,6 +38,7 @@ CREATE TABLE sessions (
 	archived     INTEGER NOT NULL DEFAULT 0,
 	stamp        INTEGER NOT NULL DEFAULT 0,
 	draft        TEXT NOT NULL DEFAULT '',
+	tree         TEXT NOT NULL DEFAULT '',
 	queue        TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX sessions_by_activity ON sessions (active);

@@ -49,6 +49,8 @@ type Details struct {
 	Glyph int `json:"glyph,omitempty"`
 	// Terminal is set where the session runs in the harness's own UI, and not over ACP.
 	Terminal bool `json:"terminal,omitempty"`
+	// Below counts what runs, or ran, below the session.
+	Below int `json:"below,omitempty"`
 	// WasLive is set while a workbench has a process behind the session, and stays set if the workbench ends first.
 	WasLive bool `json:"was_live,omitempty"`
 	// Model, Effort and Mode are the values last in force.

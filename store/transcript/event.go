@@ -48,13 +48,6 @@ type Compaction struct {
 	Summary, More string
 }
 
-// Child starts or changes a subagent. A zero field leaves the subagent's own as it is.
-type Child struct {
-	ID     string
-	Title  string
-	Status Status
-}
-
 // Commands replaces the agent's slash commands.
 type Commands []Command
 
@@ -115,7 +108,6 @@ func (ToolUpdate) event()  {}
 func (Plan) event()        {}
 func (Notice) event()      {}
 func (Compaction) event()  {}
-func (Child) event()       {}
 func (Commands) event()    {}
 func (Options) event()     {}
 func (ModeChanged) event() {}
