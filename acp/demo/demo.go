@@ -28,7 +28,7 @@ type Options struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	a := &agent{pace: options.Pace, serving: ctx, sessions: map[sdk.SessionId]*session{}}
+	a := &agent{pace: options.Pace, serving: ctx, sessions: map[sdk.SessionId]*session{}, subagents: map[sdk.SessionId]context.CancelFunc{}}
 
 	// The connection starts handling requests before its constructor returns.
 	a.mu.Lock()
@@ -49,10 +49,11 @@ type agent struct {
 	pace    time.Duration
 	serving context.Context
 
-	mu       sync.Mutex
-	conn     *sdk.AgentSideConnection
-	client   sdk.ClientCapabilities
-	sessions map[sdk.SessionId]*session
+	mu        sync.Mutex
+	conn      *sdk.AgentSideConnection
+	client    sdk.ClientCapabilities
+	sessions  map[sdk.SessionId]*session
+	subagents map[sdk.SessionId]context.CancelFunc
 }
 
 func (a *agent) Initialize(_ context.Context, request sdk.InitializeRequest) (sdk.InitializeResponse, error) {
@@ -87,7 +88,7 @@ func (a *agent) open(request context.Context, id sdk.SessionId, dir string, unti
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	s := &session{
-		id: id, dir: dir, conn: a.conn, client: a.client, pace: a.pace, untitled: untitled,
+		id: id, dir: dir, conn: a.conn, client: a.client, pace: a.pace, untitled: untitled, agent: a,
 		chosen: map[sdk.SessionConfigId]sdk.SessionConfigValueId{}, trusted: map[sdk.ToolKind]bool{},
 	}
 	a.sessions[id] = s
@@ -116,8 +117,17 @@ func (a *agent) Prompt(ctx context.Context, request sdk.PromptRequest) (sdk.Prom
 	return s.play(ctx, cancel, request.Prompt)
 }
 
-// Cancel has nothing to add: the connection cancels the prompt's context.
-func (a *agent) Cancel(context.Context, sdk.CancelNotification) error { return nil }
+// Cancel stops one subagent, or all of them. The connection itself cancels a prompt's context.
+func (a *agent) Cancel(_ context.Context, request sdk.CancelNotification) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for id, cancel := range a.subagents {
+		if id == request.SessionId || a.sessions[request.SessionId] != nil {
+			cancel()
+		}
+	}
+	return nil
+}
 
 func (a *agent) SetSessionConfigOption(_ context.Context, request sdk.SetSessionConfigOptionRequest) (response sdk.SetSessionConfigOptionResponse, err error) {
 	if request.ValueId == nil {

@@ -21,6 +21,7 @@ var scenes = []scene{
 	{"question", "a form to fill in", "Plan a release", askQuestions},
 	{"markdown", "headings, lists, a table and highlighted code", "Tour of the shop", showMarkdown},
 	{"long", "a turn that runs until you cancel or steer it", "Watch the orders", watchOrders},
+	{"team", "subagents: nested, asking, and working on after the turn", "Audit the shop", leadTeam},
 	{"error", "a turn that fails", "A failing turn", fail},
 	{"compact", "a notice, and the context being compacted", "Compact the context", compact},
 }

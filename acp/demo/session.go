@@ -23,6 +23,7 @@ type session struct {
 	conn   *sdk.AgentSideConnection
 	client sdk.ClientCapabilities
 	pace   time.Duration
+	agent  *agent
 
 	playing  sync.Mutex // held for a whole turn; guards the fields down to mu
 	untitled bool
