@@ -68,6 +68,12 @@ func (s *Session) Cancel() {
 		if t == nil || t.delivered {
 			l.conn.Cancel()
 		}
+		for _, child := range s.tree.children() {
+			// With no turn open, the agents below are all that there is to cancel, and not every harness passes it on.
+			if t == nil && child.Running() && child.Stoppable {
+				l.conn.CancelChild(child.ID)
+			}
+		}
 		if t != nil && t.cancelled.IsZero() {
 			t.cancelled = time.Now()
 		}
