@@ -18,6 +18,8 @@ type Config struct {
 	Command process.Command
 	// Dialect translates a harness's quirks. It may be nil.
 	Dialect Dialect
+	// Meta is the _meta with which a conversation is opened.
+	Meta map[string]json.RawMessage
 	// Handle is called for each event, from one goroutine. child names the subagent
 	// that the event belongs to, or is "" for the conversation itself.
 	Handle func(child string, event transcript.Event)

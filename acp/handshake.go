@@ -88,7 +88,7 @@ func (c *Client) Preview(ctx context.Context) (transcript.Options, error) {
 
 // New starts the client's conversation.
 func (c *Client) New(ctx context.Context) error {
-	params := sdk.NewSessionRequest{Cwd: c.config.Command.Dir, McpServers: []sdk.McpServer{}}
+	params := sdk.NewSessionRequest{Cwd: c.config.Command.Dir, McpServers: []sdk.McpServer{}, Meta: c.config.Meta}
 	err := call(ctx, &c.wire, sdk.AgentMethodSessionNew, params, func(answer opened) {
 		c.adopt(answer.SessionID)
 		c.announce(answer)
@@ -103,7 +103,7 @@ func (c *Client) New(ctx context.Context) error {
 // and replayed is called at the point in the events where that replay ends.
 func (c *Client) Load(ctx context.Context, conversation string, replayed func()) error {
 	c.adopt(conversation)
-	params := sdk.LoadSessionRequest{SessionId: sdk.SessionId(conversation), Cwd: c.config.Command.Dir, McpServers: []sdk.McpServer{}}
+	params := sdk.LoadSessionRequest{SessionId: sdk.SessionId(conversation), Cwd: c.config.Command.Dir, McpServers: []sdk.McpServer{}, Meta: c.config.Meta}
 	return call(ctx, &c.wire, sdk.AgentMethodSessionLoad, params, func(answer opened) {
 		c.announce(answer)
 		replayed()

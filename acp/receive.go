@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	sdk "github.com/coder/acp-go-sdk"
 
@@ -30,7 +31,9 @@ type incoming struct {
 
 // Update is the part of a wire update in which harnesses differ.
 type Update struct {
-	Kind string
+	// Kind is the update's sessionUpdate, or the method of a vendor's notification, which alone has Params.
+	Kind   string
+	Params json.RawMessage
 	// Meta is the update's _meta. RawInput and RawOutput are set for a tool call.
 	Meta, RawInput, RawOutput json.RawMessage
 }
@@ -58,7 +61,16 @@ func (c *Client) receive(line []byte) {
 		c.emit("", limits(line))
 	case message.Method == sdk.ProtocolMethodCancelRequest:
 		c.withdraw(message.Params.RequestID)
+	case strings.HasPrefix(message.Method, "_"):
+		c.vendor(&message, line)
 	}
+}
+
+// vendor hands a notification outside the protocol to the dialect.
+func (c *Client) vendor(message *incoming, line []byte) {
+	params, _ := paramsOf[json.RawMessage](line) // the line has been decoded once
+	session := cmp.Or(message.Params.SessionID, c.Conversation())
+	c.interpret(Update{Kind: message.Method, Params: params}, nil, func(event transcript.Event) { c.emit(session, event) })
 }
 
 func (c *Client) stray(line []byte) { fmt.Fprintf(c.config.Stray, "%s\n", line) }
