@@ -2,6 +2,7 @@ package harness
 
 import (
 	"slices"
+	"time"
 
 	"battlelab/store/transcript"
 )
@@ -16,6 +17,12 @@ type Below interface {
 	Conversation(child string) (Past, error)
 }
 
+// Waker is a [Below] that also knows of a turn that the agent began by itself, which has no end on the wire.
+type Waker interface {
+	// Awake reports whether, as of the last Children, the agent was answering a child that reported after since.
+	Awake(since time.Time) bool
+}
+
 // Below returns the reader for a conversation that ran in dir, or nil if the harness has none. It does no I/O.
 func (h Harness) Below(env []string, conversation, dir string) Below {
 	if h.below == nil || conversation == "" {
@@ -26,3 +33,12 @@ func (h Harness) Below(env []string, conversation, dir string) Below {
 
 // ReadsBelow reports whether the harness's files tell of what runs below a conversation.
 func (h Harness) ReadsBelow() bool { return h.below != nil }
+
+// CancelChild asks the harness to stop one child.
+func (c *Conn) CancelChild(child string) {
+	if stop := c.harness.stopsChild; stop != nil {
+		stop(c.Client, child)
+		return
+	}
+	c.Client.CancelChild(child)
+}

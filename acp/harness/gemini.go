@@ -18,7 +18,7 @@ var gemini = Harness{
 	Asking:       []string{"default", "plan"},
 	opensToCheck: true,
 	nesting:      []string{"GEMINI_CLI"},
-	dialect:      geminiDialect, reader: geminiReader, ui: geminiUI,
+	dialect:      geminiDialect, reader: geminiReader, ui: geminiUI, below: newGeminiBelow,
 }
 
 func geminiDialect(_ acp.Update, event transcript.Event, emit func(transcript.Event)) {
@@ -37,7 +37,10 @@ func geminiDialect(_ acp.Update, event transcript.Event, emit func(transcript.Ev
 				e.Output = new(trimLineEnds(*e.Output)) // padded to 80 columns
 			}
 		}
-		event = e
+		if event = e; strings.HasPrefix(e.ID, geminiDelegates+"__") && e.Status != "" && e.Status != transcript.Pending {
+			emit(e)
+			event = geminiSubagent(e)
+		}
 	case transcript.TurnEnded:
 		// A model's error comes as the body of its HTTP response.
 		if refusal, ok := errors.AsType[*acp.Refusal](e.Err); ok {
@@ -48,6 +51,15 @@ func geminiDialect(_ acp.Update, event transcript.Event, emit func(transcript.Ev
 		event = e
 	}
 	emit(event)
+}
+
+// geminiSubagent is the child that a call stands for. The files add its prompt, its tokens and whether it failed.
+func geminiSubagent(call transcript.ToolUpdate) transcript.Child {
+	child := transcript.Child{ID: call.ID, Call: call.ID, Status: call.Status}
+	if child.Running() {
+		child.Title = strings.Trim(strings.TrimPrefix(call.Title, "Delegating to agent "), "'")
+	}
+	return child
 }
 
 func trimLineEnds(text string) string {

@@ -19,7 +19,9 @@ import (
 // geminiProjects is the folder in which Gemini keeps a folder for each directory.
 type geminiProjects string
 
-func geminiReader(env environ) Reader {
+func geminiReader(env environ) Reader { return geminiProjectsOf(env) }
+
+func geminiProjectsOf(env environ) geminiProjects {
 	return geminiProjects(filepath.Join(env.folder("GEMINI_CLI_HOME"), ".gemini", "tmp"))
 }
 
@@ -63,9 +65,19 @@ type geminiRecord struct {
 }
 
 type geminiCall struct {
-	ID, Name, Status string
-	Args             json.RawMessage
-	Result           []geminiPart
+	ID, Name, Status, AgentID string
+	Timestamp                 time.Time
+	Args, ResultDisplay       json.RawMessage
+	Result                    []geminiPart
+}
+
+// output is what the call answered, if it has.
+func (c geminiCall) output() (text string, answered bool) {
+	if len(c.Result) == 0 || c.Result[0].FunctionResponse == nil {
+		return "", false
+	}
+	response := c.Result[0].FunctionResponse.Response
+	return geminiWrapping.ReplaceAllString(cmp.Or(response.Output, response.Error), ""), true
 }
 
 // geminiLog keeps what Gemini later takes out of the model's history: it was said all the same.
@@ -119,12 +131,14 @@ func (l *geminiLog) call(s *story, call geminiCall) {
 	if l.first(call.ID) {
 		s.call(call.ID, call.Name, call.Args)
 	}
-	if len(call.Result) == 0 || call.Result[0].FunctionResponse == nil || l.seen[call.ID] {
+	if l.seen[call.ID] {
+		return
+	}
+	output, answered := call.output()
+	if !answered {
 		return
 	}
 	l.seen[call.ID] = true
-	response := call.Result[0].FunctionResponse.Response
-	output := geminiWrapping.ReplaceAllString(cmp.Or(response.Output, response.Error), "")
 	var exitCode *int
 	if report := geminiReport.FindStringSubmatch(output); report != nil {
 		code, _ := strconv.Atoi(report[2]) // it is left out when it is 0
@@ -158,17 +172,29 @@ func (projects geminiProjects) List(ctx context.Context, scope Scope) ([]Summary
 }
 
 func (projects geminiProjects) Open(conversation, _ string) (Transcript, error) {
-	if !plainID.MatchString(conversation) {
+	path, found := projects.file(conversation)
+	if !found {
 		return nil, ErrNoTranscript
+	}
+	return geminiTranscript(path), nil
+}
+
+func geminiTranscript(path string) Transcript {
+	return newLog(path, func() fold { return newGeminiLog().fold })
+}
+
+func (projects geminiProjects) file(conversation string) (path string, found bool) {
+	if !plainID.MatchString(conversation) {
+		return "", false
 	}
 	// A file's name has only the start of the id, and a start-up can leave an empty file with the same.
 	for _, path := range slices.Backward(glob(string(projects), "*/chats/session-*-"+conversation[:min(len(conversation), 8)]+".jsonl")) {
 		log := newGeminiLog()
 		if _, begun := skim(path, log.fold, ""); begun && log.id == conversation {
-			return newLog(path, func() fold { return newGeminiLog().fold }), nil
+			return path, true
 		}
 	}
-	return nil, ErrNoTranscript
+	return "", false
 }
 
 // InUse cannot tell: Gemini leaves no sign.

@@ -21,7 +21,9 @@ import (
 // opencodeDB is the path of the database that has all of OpenCode's conversations. Its other tables hold logins, and are never read.
 type opencodeDB string
 
-func opencodeReader(env environ) Reader {
+func opencodeReader(env environ) Reader { return opencodeDatabase(env) }
+
+func opencodeDatabase(env environ) opencodeDB {
 	path := cmp.Or(env.get("OPENCODE_DB"), "opencode.db")
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(env.folder("XDG_DATA_HOME", ".local", "share"), "opencode", path)
@@ -31,7 +33,7 @@ func opencodeReader(env environ) Reader {
 
 // query visits the rows of a statement. Even a read-only connection makes a journal and its index if
 // there are none, and writes to the index if there is one, so each case gets the option that stops that.
-func (path opencodeDB) query(ctx context.Context, statement, id string, visit func(*sql.Rows) error) error {
+func (path opencodeDB) query(ctx context.Context, statement, id string, visit func(*sql.Rows) error, more ...any) error {
 	if _, err := os.Stat(string(path)); errors.Is(err, os.ErrNotExist) {
 		return nil
 	}
@@ -44,7 +46,7 @@ func (path opencodeDB) query(ctx context.Context, statement, id string, visit fu
 		return err
 	}
 	defer db.Close()
-	rows, err := db.QueryContext(ctx, statement, sql.Named("id", id))
+	rows, err := db.QueryContext(ctx, statement, append(more, sql.Named("id", id))...)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
@@ -129,6 +131,8 @@ type opencodePart struct {
 	}
 }
 
+const opencodeAborted = "MessageAbortedError"
+
 type opencodeMessage struct {
 	Role, Agent string
 	// Summary is true for a compaction's, and an object in a user's message.
@@ -166,7 +170,7 @@ func (s *story) opencodeMessage(rows *sql.Rows) error {
 		s.opencodeReply(parts)
 	}
 	s.uses(message.Tokens.Input + message.Tokens.Cache.Read)
-	if message.Error.Name == "MessageAbortedError" {
+	if message.Error.Name == opencodeAborted {
 		s.end(transcript.StopCancelled)
 	} else if message.Error.Name != "" {
 		s.fail(cmp.Or(message.Error.Data.Message, message.Error.Name))

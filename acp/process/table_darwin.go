@@ -1,6 +1,10 @@
 package process
 
-import "golang.org/x/sys/unix"
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+)
 
 // table lists the processes that are alive, leaving out zombies.
 func table() []entry {
@@ -27,6 +31,8 @@ func entryOf(p *unix.KinfoProc) (e entry, alive bool) {
 	e = entry{pid: int(p.Proc.P_pid), parent: int(p.Eproc.Ppid), group: int(p.Eproc.Pgid), started: p.Proc.P_starttime.Nano()}
 	return e, p.Proc.P_stat != zombie
 }
+
+func (e entry) startTime() time.Time { return time.Unix(0, e.started) }
 
 // environment also holds the arguments.
 func environment(pid int) []byte {

@@ -5,6 +5,9 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // table lists the processes that are alive, leaving out zombies.
@@ -35,6 +38,13 @@ func lookUp(pid int) (e entry, alive bool) {
 	e.group, _ = strconv.Atoi(fields[2])
 	e.started, _ = strconv.ParseInt(fields[19], 10, 64)
 	return e, fields[0] != "Z"
+}
+
+func (e entry) startTime() time.Time {
+	const tick = time.Second / 100 // USER_HZ
+	var uptime unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime) // every kernel has this clock
+	return time.Now().Add(time.Duration(e.started)*tick - time.Duration(uptime.Nano()))
 }
 
 func environment(pid int) []byte { return procFile(pid, "environ") }

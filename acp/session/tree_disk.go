@@ -32,6 +32,10 @@ func (s *Session) followBelow(l *link) {
 		s.edit(func() {
 			if l.ready {
 				s.takeFromDisk(l, children)
+				if waker, ok := below.(harness.Waker); ok {
+					// A reading from before a turn's end says nothing of the time after it.
+					s.awake(l, children != nil && turns == l.turnsEnded && waker.Awake(l.began))
+				}
 			}
 			l.turnsChecked = turns
 		})
@@ -41,6 +45,14 @@ func (s *Session) followBelow(l *link) {
 		case <-time.After(pollEvery):
 		case <-l.ctx.Done():
 		}
+	}
+}
+
+// awake takes the files' word that the agent works with no turn open. The settle time bridges the gaps between its messages.
+func (s *Session) awake(l *link, awake bool) {
+	if awake = awake && s.turn == nil; awake != l.active {
+		l.active = awake
+		s.stir(l)
 	}
 }
 
