@@ -39,6 +39,8 @@ func Of(status session.Status, unread bool) Badge {
 		return Badge{theme.Bad, theme.Failed, "turn failed"}
 	case unread:
 		return Badge{theme.Good, theme.Done, "unread"}
+	case status.RunningBelow > 0:
+		return Badge{theme.Good, "↓", "working below"}
 	}
 	return badges[status.State]
 }

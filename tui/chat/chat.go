@@ -54,6 +54,8 @@ type Chat struct {
 	layouts recent[int, *layout]
 	lines   recent[block, []string]
 
+	offspring offspring
+
 	search *search
 	drag   *drag
 }
@@ -85,6 +87,9 @@ func (c *Chat) SetFocused(focused bool) {
 	}
 }
 
+// Searching reports whether a search is open.
+func (c *Chat) Searching() bool { return c.search != nil }
+
 // Follow jumps to the end and stays there as the conversation grows.
 func (c *Chat) Follow() { c.following = true }
 
@@ -105,6 +110,7 @@ func (c *Chat) Bindings() []keys.Binding {
 	if c.search != nil && c.search.typing {
 		return append(bindings, c.Glance()...)
 	}
+	bindings = append(bindings, c.childBindings()...)
 	bindings = append(bindings,
 		fold.Call(func() { c.toggle(c.selected) }).Hinted(c.foldHint()).Unless(c.whyNotFold),
 		copySource.Do(c.copySource).Unless(c.whyNoSelection),

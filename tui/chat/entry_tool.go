@@ -26,6 +26,10 @@ func withVerb(kind, title string) string {
 
 func toolCall(l *layout) {
 	tool := cmp.Or(l.entry.Tool, &transcript.Tool{})
+	if l.children.standsFor(tool) {
+		l.addHeadline(headline{mark: badge.ChildMark(l.children[0]), words: tool.Title, note: childNote(l.children[0])})
+		return
+	}
 	l.foldable = true
 	l.changes.update(tool.Diffs)
 	title := cmp.Or(tool.Title, tool.Command, tool.Kind, "Tool call")
@@ -44,6 +48,9 @@ func toolCall(l *layout) {
 		if output := ending(l.entry.Text, enough); output != "" {
 			l.sections = append(l.sections, single{only: lastLines(output)})
 		}
+	}
+	if len(l.children) > 0 {
+		l.sections = append(l.sections, l.children)
 	}
 }
 

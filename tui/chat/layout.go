@@ -25,6 +25,7 @@ var families = map[transcript.Kind]family{
 	transcript.KindNotice:     {render: notice},
 	transcript.KindCompaction: {render: compaction},
 	transcript.KindTurnEnd:    {render: turnEnd},
+	kindOutput:                {render: commandOutput},
 }
 
 // layout is an entry as sections. It does not depend on the width.
@@ -32,6 +33,8 @@ type layout struct {
 	entry *transcript.Entry
 	open  bool
 	paths paths
+	// children is what a call has started. They have the last blocks, one each.
+	children childList
 
 	// A renderer sets these.
 	sections []section
@@ -49,18 +52,20 @@ type layout struct {
 // opened lays out all of an entry. It shares nothing with the view, so any goroutine may call it.
 func opened(entry *transcript.Entry, paths paths) *layout {
 	l := &layout{paths: paths}
-	l.update(entry, true)
+	l.update(entry, true, nil)
 	return l
 }
 
-func (l *layout) update(entry *transcript.Entry, open bool) {
-	if l.entry == entry && l.open == open {
+func (l *layout) update(entry *transcript.Entry, open bool, children childList) {
+	// A changed list is a new one, so its address tells.
+	same := len(children) == len(l.children) && (len(children) == 0 || &children[0] == &l.children[0])
+	if l.entry == entry && l.open == open && same {
 		return
 	}
 	if l.entry != nil && (l.entry.Rewrites != entry.Rewrites || len(entry.Text) < len(l.entry.Text)) {
 		l.body = rich{}
 	}
-	*l = layout{entry: entry, open: open, paths: l.paths, body: l.body, changes: l.changes}
+	*l = layout{entry: entry, open: open, paths: l.paths, children: children, body: l.body, changes: l.changes}
 	if family, ok := families[entry.Kind]; ok {
 		family.render(l)
 	} else {

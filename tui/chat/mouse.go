@@ -89,6 +89,10 @@ func (c *Chat) release() tea.Cmd {
 		return nil
 	}
 	c.selected = at.seq
+	if child, found := c.childAt(at.position); found {
+		c.following = d.wasFollowing
+		return c.offspring.open(child)
+	}
 	// An open entry folds only at its head, so that a click in its text does not snatch the text away.
 	if c.layout(at.seq).foldable && (!c.isOpen(at.seq) || at.position == c.firstLine(at.seq)) {
 		c.following = d.wasFollowing

@@ -90,7 +90,7 @@ func (c *Chat) margin(r row) string {
 	if r.block == gap {
 		return ""
 	}
-	selected := c.focused && r.seq == c.selected
+	selected := c.focused && r.seq == c.selected && c.entries[r.seq].Kind != kindOutput
 	if !selected && r.block == 0 && r.line == 0 {
 		if lead := c.layout(r.seq).lead; lead != "" {
 			return lead + " "

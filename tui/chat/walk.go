@@ -28,7 +28,7 @@ type row struct {
 
 func (c *Chat) layout(seq int) *layout {
 	l := c.layouts.get(seq, func() *layout { return &layout{paths: c.paths} })
-	l.update(c.entries[seq], c.isOpen(seq))
+	l.update(c.entries[seq], c.isOpen(seq), c.startedBy(seq))
 	return l
 }
 

@@ -41,7 +41,7 @@ func (d *Desk) Bindings() []keys.Binding {
 		bindings = append(bindings, zoom.Call(func() { d.zoomed = !d.zoomed }))
 	}
 	return slices.Concat(bindings, d.filingBindings(d.rail.Row(d.currentID())), d.arrivalBindings(), []keys.Binding{
-		nextPane.Call(d.focusNext), newSession, waiting,
+		nextPane.Call(d.focusNext), newSession, waiting, d.treeBinding(),
 		focusRail.Call(func() { d.current.SetFocus(tab.Elsewhere) }),
 		keys.NextTab.Do(func() tea.Cmd { return d.switchTab(1) }).Unless(only),
 		keys.PreviousTab.Do(func() tea.Cmd { return d.switchTab(-1) }).Unless(only),

@@ -44,7 +44,7 @@ func New(shared tab.Shared, dir string) *Desk {
 	d := &Desk{Shared: shared, dir: dir, tabs: map[string]*tab.Tab{}}
 	d.rail = rail.New(rail.Options{
 		ArchiveDays: shared.Sessions.Settings.ArchiveDays, Now: time.Now,
-		Open: d.Open, Actions: d.rowBindings, Pin: d.pin,
+		Open: d.Open, Actions: d.rowBindings, Pin: d.pin, Tree: d.openTree, Below: d.below,
 	})
 	return d
 }

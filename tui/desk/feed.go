@@ -11,11 +11,7 @@ import (
 	"battlelab/tui/pane"
 )
 
-const (
-	// streamEvery spaces out the frames of a stream. Drawing costs far more than receiving, and keys do not wait for it.
-	streamEvery = 40 * time.Millisecond
-	listEvery   = 200 * time.Millisecond
-)
+const listEvery = 200 * time.Millisecond
 
 // Start follows the sessions, this process's and the registry's, until ctx ends.
 func (d *Desk) Start(ctx context.Context) tea.Cmd {
@@ -29,31 +25,7 @@ func (d *Desk) Start(ctx context.Context) tea.Cmd {
 		}
 		return cmd
 	}
-	return tea.Batch(d.restoreTabs(), follow(ctx, d.Host, streamEvery, sub.Next, d.apply), follow(ctx, d.Host, listEvery, roster.Next, list))
-}
-
-// follow asks for the next batch only once the last has been applied, so batches grow instead of piling up.
-// A failure that lasts is shown once.
-func follow[T any](ctx context.Context, host pane.Host, every time.Duration, next func(context.Context) (T, error), apply func(T) tea.Cmd) tea.Cmd {
-	var ask func(wait time.Duration, shown string) tea.Cmd
-	ask = func(wait time.Duration, shown string) tea.Cmd {
-		later := func() (T, error) {
-			time.Sleep(wait)
-			return next(ctx)
-		}
-		return pane.Async(later, func(batch T, err error) tea.Cmd {
-			switch {
-			case ctx.Err() != nil:
-				return nil
-			case err == nil:
-				return tea.Batch(apply(batch), ask(every, ""))
-			case err.Error() != shown:
-				host.Fail(err)
-			}
-			return ask(every, err.Error())
-		})
-	}
-	return ask(0, "")
+	return tea.Batch(d.restoreTabs(), pane.Follow(ctx, d.Host, pane.StreamEvery, sub.Next, d.apply), pane.Follow(ctx, d.Host, listEvery, roster.Next, list))
 }
 
 func (d *Desk) apply(updates []session.Update) tea.Cmd {

@@ -30,6 +30,7 @@ func View(status session.Status, dir string, width int) []string {
 	c.context(status.Usage, status.Figures.Contexts)
 	c.lastTurn(status)
 	c.totals(status)
+	c.below(status)
 	c.limits(status.Limits)
 	c.plan(status.Plan)
 	c.launch(status, dir)
@@ -58,6 +59,15 @@ func (c *card) row(label string, values ...string) {
 	}
 	if line != "" {
 		c.add(text.Fit(theme.Dim.Render(label), labelWidth) + line)
+	}
+}
+
+func (c *card) below(status session.Status) {
+	switch {
+	case status.RunningBelow > 0:
+		c.row("Below", theme.Good.Render(fmt.Sprintf("%d of %d running", status.RunningBelow, status.Below)))
+	case status.Below > 0:
+		c.row("Below", fmt.Sprint(status.Below), theme.Dim.Render("none running"))
 	}
 }
 

@@ -59,8 +59,13 @@ func (r *Rail) NextChange() time.Duration {
 	}
 	next := dayAfter(dayOf(now), 1).Sub(now)
 	for place := r.top; place < end; place++ {
-		if row := r.at(place).row; row != nil {
-			_, lasts := row.clock(now)
+		it := r.at(place)
+		if twig, found := it.treeRow(); found {
+			if twig.Child != nil && twig.Child.Running() {
+				next = min(next, now.Truncate(time.Second).Add(time.Second).Sub(now))
+			}
+		} else if it.row != nil {
+			_, lasts := it.row.clock(now)
 			next = min(next, lasts)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"battlelab/redact"
+	"battlelab/tui/tree"
 	"battlelab/tui/widget/text"
 )
 
@@ -68,6 +69,8 @@ type group struct {
 	kept, archived []*Row
 	// older counts the archived rows that the fold does not reach.
 	older int
+	// branches is in the order shown.
+	branches []branch
 }
 
 const unpinned = math.MaxInt
@@ -114,14 +117,15 @@ func (g *group) arrange(filtered bool, oldest int64) {
 	}
 }
 
-// item is something that can be selected: a session, or with no row a group's Archived fold.
+// item is something that can be selected: a session, a row of its tree, or with no row a group's Archived fold.
 type item struct {
 	group *group
 	row   *Row
+	twig  tree.Key
 }
 
-// len is the number of items on show. A project with nothing but old archives is left to the Logbook, unless it is pinned.
-func (g *group) len() int {
+// slots counts the sessions on show, and the fold. A project with nothing but old archives is left to the Logbook, unless it is pinned.
+func (g *group) slots() int {
 	switch {
 	case len(g.archived) == 0 && (g.older == 0 || len(g.kept) == 0 && g.pin == unpinned):
 		return len(g.kept)
@@ -131,18 +135,18 @@ func (g *group) len() int {
 	return len(g.kept) + 1
 }
 
-func (g *group) at(i int) item {
+func (g *group) inSlot(i int) item {
 	switch fold := len(g.kept); {
 	case i < fold:
-		return item{g, g.kept[i]}
+		return item{group: g, row: g.kept[i]}
 	case i > fold:
-		return item{g, g.archived[i-fold-1]}
+		return item{group: g, row: g.archived[i-fold-1]}
 	}
 	return item{group: g}
 }
 
-// index is the place in the group of a row, or for nil of the fold.
-func (g *group) index(row *Row) (i int, shown bool) {
+// slotOf is the slot of a row, or for nil of the fold.
+func (g *group) slotOf(row *Row) (i int, shown bool) {
 	switch {
 	case row == nil:
 		i, shown = len(g.kept), true
@@ -152,5 +156,5 @@ func (g *group) index(row *Row) (i int, shown bool) {
 	default:
 		i, shown = slices.BinarySearchFunc(g.kept, row, newestFirst)
 	}
-	return i, shown && i < g.len()
+	return i, shown && i < g.slots()
 }

@@ -14,7 +14,7 @@ var (
 	pageDown = keys.Declare("rail.page_down", "Select a page further down", "pgdown")
 	first    = keys.Declare("rail.first", "Select the first session", "home")
 	last     = keys.Declare("rail.last", "Select the last session", "end")
-	open     = keys.Declare("rail.open", "Open the selected session or fold", "enter").Hint("open")
+	open     = keys.Declare("rail.open", "Open the selected session, child or fold", "enter").Hint("open")
 	pin      = keys.Declare("rail.pin", "Pin the project on top, or unpin it", "ctrl+o").Hint("pin")
 	unfilter = keys.Declare("rail.clear_filter", "Clear the filter, which typing starts", "esc").Hint("clear filter")
 )
@@ -23,18 +23,22 @@ var (
 func (r *Rail) Bindings() []keys.Binding {
 	var bindings []keys.Binding
 	if !r.filter.Empty() {
-		bindings = append(bindings, unfilter.Call(r.clearFilter))
+		bindings = append(bindings, unfilter.Call(r.ClearFilter))
 	}
 	if r.settle(); r.items == 0 {
 		return bindings
 	}
 	selected := r.selected
 	opening := open.Do(func() tea.Cmd { return r.open(selected) })
-	if selected.row == nil && selected.group.unfolded {
+	twig, inTree := selected.treeRow()
+	if selected.row == nil && selected.group.unfolded || inTree && twig.Child == nil && selected.row.tree.Unfolded() {
 		opening = opening.Hinted("close")
 	}
-	bindings = append(bindings, opening)
-	if selected.row != nil && r.options.Actions != nil {
+	bindings = append(append(bindings, opening), r.treeBindings(selected.row)...)
+	switch {
+	case twig.Child != nil:
+		bindings = append(bindings, r.options.Below(selected.row.ID).Stopping(*twig.Child))
+	case !inTree && selected.row != nil && r.options.Actions != nil:
 		bindings = append(bindings, r.options.Actions(selected.row)...)
 	}
 	pinned := selected.group.pin != unpinned
@@ -58,11 +62,18 @@ func (r *Rail) move(by int) func() {
 
 func (r *Rail) open(it item) tea.Cmd {
 	r.selected = it
-	if it.row == nil {
+	switch twig, inTree := it.treeRow(); {
+	case it.row == nil:
 		it.group.unfolded, r.arranged = !it.group.unfolded, false
 		return nil
+	case twig.Child != nil:
+		return r.options.Below(it.row.ID).Open(*twig.Child)
+	case inTree:
+		it.row.tree.ToggleFold()
+		r.arranged = false
+		return nil
 	}
-	r.clearFilter()
+	r.ClearFilter()
 	return r.options.Open(it.row.ID)
 }
 
@@ -72,6 +83,11 @@ func (r *Rail) Update(msg tea.Msg) tea.Cmd {
 	case tea.MouseWheelMsg:
 		r.top, r.scrolled = max(r.top+list.Wheel(msg), 0), true
 	case tea.MouseClickMsg:
+		for _, p := range r.pills {
+			if msg.Y == p.y && msg.X >= p.x {
+				return r.toggleTree(p.row)
+			}
+		}
 		if msg.Y < len(r.lines) && r.lines[msg.Y].group != nil {
 			return r.open(r.lines[msg.Y])
 		}

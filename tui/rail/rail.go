@@ -12,6 +12,7 @@ import (
 
 	"battlelab/acp/session"
 	"battlelab/tui/keys"
+	"battlelab/tui/tree"
 	"battlelab/tui/widget/editor"
 )
 
@@ -26,6 +27,9 @@ type Options struct {
 	Actions func(row *Row) []keys.Binding
 	// Pin stores the user's choice, which comes back through [Rail.SetPinned].
 	Pin func(project string, pinned bool) tea.Cmd
+	// Tree loads a session whose pill was pressed, and calls [Rail.OpenTree]. Below then acts on its children.
+	Tree  func(id string) tea.Cmd
+	Below func(id string) tree.Source
 }
 
 // Rail is the pane.
@@ -37,6 +41,8 @@ type Rail struct {
 	pinned   []string
 	filter   *editor.Editor
 	words    []string
+	// opened has the rows whose trees are open.
+	opened []*Row
 
 	// groups is in the order shown, and items counts what they show, while arranged is set and the day is still today.
 	groups   []*group
@@ -52,8 +58,11 @@ type Rail struct {
 	// top is the first item on screen. It follows the selection unless the wheel has scrolled away.
 	top, height int
 	scrolled    bool
-	// lines has the item that each line of the screen belongs to.
+	// reveal is set until the tree that has just opened is brought on screen.
+	reveal bool
+	// lines has the item that each line of the screen belongs to, and pills covers the pills.
 	lines []item
+	pills []pill
 }
 
 // New returns an empty rail.
@@ -71,6 +80,11 @@ func New(options Options) *Rail {
 // Set adds a session or brings it up to date.
 func (r *Rail) Set(status session.Status, unread bool) {
 	row, next := r.byID[status.ID], rowOf(&status, unread, r.groupOf(status.Project))
+	if row != nil && row.tree != nil {
+		if next.tree = row.tree; next.tree.Set(status.Tree) {
+			r.arranged = false
+		}
+	}
 	switch {
 	case row == nil:
 		row = new(Row)
@@ -93,6 +107,7 @@ func (r *Rail) Remove(id string) {
 	if row == nil {
 		return
 	}
+	r.CloseTree(id)
 	delete(r.byID, id)
 	r.unfile(row)
 	if g := row.group; len(g.all.kept.rows)+len(g.all.archived.rows) == 0 {
@@ -156,7 +171,8 @@ func (r *Rail) refilter() {
 	}
 }
 
-func (r *Rail) clearFilter() {
+// ClearFilter shows every session again.
+func (r *Rail) ClearFilter() {
 	r.filter.Reset("")
 	r.refilter()
 }
@@ -180,7 +196,7 @@ func (r *Rail) Rows() []*Row {
 // SetCurrent marks the session that is on screen, and selects it. Going to another session ends the filter.
 func (r *Rail) SetCurrent(id string) {
 	if id != r.current {
-		r.clearFilter()
+		r.ClearFilter()
 	}
 	if r.current = id; r.byID[id] != nil {
 		r.selected, r.scrolled = item{row: r.byID[id]}, false
@@ -203,6 +219,7 @@ func (r *Rail) arrange() {
 			g.pin = unpinned
 		}
 		g.arrange(r.filtered(), oldest)
+		g.graft(r.opened)
 	}
 	slices.SortFunc(r.groups, func(a, b *group) int {
 		if order := cmp.Or(cmp.Compare(a.pin, b.pin), cmp.Compare(b.active, a.active)); order != 0 {
@@ -219,7 +236,8 @@ func (r *Rail) arrange() {
 // at is the item at a place in the arranged rail.
 func (r *Rail) at(place int) item {
 	g := r.groups[sort.Search(len(r.groups), func(i int) bool { return r.groups[i].start > place })-1]
-	return g.at(place - g.start)
+	it, _ := g.at(place - g.start)
+	return it
 }
 
 // settle arranges the rail and finds the selection in it.
@@ -230,7 +248,7 @@ func (r *Rail) settle() {
 		g = r.selected.row.group
 	}
 	if g != nil {
-		if i, shown := g.index(r.selected.row); shown {
+		if i, shown := g.index(r.selected); shown {
 			r.cursor = g.start + i
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"battlelab/tui/keys"
 	"battlelab/tui/pane/panetest"
 	"battlelab/tui/rail"
+	"battlelab/tui/tree"
 )
 
 const day = 24 * time.Hour
@@ -51,6 +52,9 @@ type scene struct {
 	// offered is the row that the page was last asked for its keys.
 	offered *rail.Row
 	pinned  []string
+	// below is the session that has a tree.
+	below   session.Status
+	stopped string
 }
 
 func newScene(t testing.TB, statuses ...session.Status) *scene {
@@ -60,6 +64,10 @@ func newScene(t testing.TB, statuses ...session.Status) *scene {
 		Now:         func() time.Time { return s.now },
 		Open:        func(id string) tea.Cmd { s.opened = id; return nil },
 		Actions:     func(row *rail.Row) []keys.Binding { s.offered = row; return nil },
+		Tree:        func(string) tea.Cmd { s.OpenTree(s.below); return nil },
+		Below: func(string) tree.Source {
+			return tree.Source{Host: s.Driver, Status: &s.below, Stop: func(id string) { s.stopped = id }}
+		},
 		Pin: func(project string, pinned bool) tea.Cmd {
 			if s.pinned = slices.DeleteFunc(s.pinned, func(p string) bool { return p == project }); pinned {
 				s.pinned = append(s.pinned, project)

@@ -7,6 +7,7 @@ import (
 
 	"battlelab/acp/session"
 	"battlelab/tui/badge"
+	"battlelab/tui/tree"
 )
 
 // Row is what the rail keeps of a session.
@@ -19,7 +20,10 @@ type Row struct {
 	// Elsewhere is set while the session is live in another window.
 	Archived, WasLive, Elsewhere bool
 
-	draft bool
+	// below counts the children, and tree is set while they are shown.
+	below               int32
+	runningBelow, draft bool
+	tree                *tree.Outline
 	// context is a percentage, or negative where it is unknown.
 	context          int8
 	harness, loadout string
@@ -35,6 +39,7 @@ func rowOf(status *session.Status, unread bool, g *group) Row {
 		Archived: status.Archived, WasLive: status.WasLive, Elsewhere: status.Elsewhere != nil,
 		draft: status.HasDraft, context: -1, harness: status.Harness.Name, loadout: status.Loadout,
 		active: status.Active.UnixMilli(), since: status.Active.UnixMilli(), group: g,
+		below: int32(status.Below), runningBelow: status.RunningBelow > 0,
 	}
 	if status.Usage.Used > 0 && status.Usage.Size > 0 {
 		row.context = int8(status.Usage.Percent())
@@ -47,6 +52,8 @@ func rowOf(status *session.Status, unread bool, g *group) Row {
 
 // ProjectName is the shortest end of the project's path that no other project shares.
 func (r *Row) ProjectName() string { return r.group.name() }
+
+func (r *Row) pill() string { return badge.Pill(int(r.below), r.runningBelow) }
 
 func (r *Row) day(zone *time.Location) time.Time { return dayOf(time.UnixMilli(r.active).In(zone)) }
 

@@ -20,6 +20,12 @@ const (
 	pinMark    = "⚑"
 )
 
+// pill is where a row's pill starts on screen. It runs to the edge.
+type pill struct {
+	x, y int
+	row  *Row
+}
+
 // trim is the lines that go with an item without being part of it.
 type trim struct {
 	// gap, project and day come before the item, and the note on older sessions after it.
@@ -31,18 +37,21 @@ func (r *Rail) trimAt(place int, onTop bool) trim {
 	it := r.at(place)
 	g, i, zone := it.group, place-it.group.start, r.today.Location()
 	t := trim{gap: i == 0 && !onTop, project: i == 0 || onTop, note: g.unfolded && g.older > 0 && i == g.len()-1}
-	if i < len(g.kept) {
-		t.day = t.project || !it.row.day(zone).Equal(g.kept[i-1].day(zone))
+	if _, slot := g.at(i); slot < len(g.kept) {
+		t.day = t.project || i == g.placeOf(slot) && !it.row.day(zone).Equal(g.kept[slot-1].day(zone))
 	}
 	return t
 }
 
 func (r *Rail) heightAt(place int, onTop bool) int {
-	t, height := r.trimAt(place, onTop), 1
-	if r.at(place).row != nil {
+	it, t, height := r.at(place), r.trimAt(place, onTop), 1
+	twig, inTree := it.treeRow()
+	if inTree {
+		height = twig.Height()
+	} else if it.row != nil {
 		height = rowHeight
 	}
-	for _, line := range []bool{t.gap, t.project, t.day} {
+	for _, line := range []bool{t.gap, t.project, t.day, twig.Heading() != ""} {
 		if line {
 			height++
 		}
@@ -69,6 +78,10 @@ func (r *Rail) window() (end int) {
 		r.top = 0
 		return 0
 	}
+	if row := r.selected.row; r.reveal && row != nil && row.tree != nil {
+		r.top = max(r.top, r.topFor(min(r.cursor+len(row.tree.Rows()), r.items-1)))
+	}
+	r.reveal = false
 	if r.top = min(r.top, r.topFor(r.items-1)); !r.scrolled {
 		r.top = max(min(r.top, r.cursor), r.topFor(r.cursor))
 	}
@@ -87,6 +100,7 @@ func (r *Rail) View(width, height int) pane.Frame {
 		frame.Stack(field.Focused(r.focused), theme.Accent.Render(" Filter "), len(" Filter "))
 	}
 	r.height, r.lines = height-len(frame.Lines), append(r.lines[:0], make([]item, len(frame.Lines))...)
+	r.pills = r.pills[:0]
 	add := func(it item, lines ...string) {
 		for _, line := range lines {
 			frame.Add(text.Cut(line, width))
@@ -108,9 +122,19 @@ func (r *Rail) View(width, height int) pane.Frame {
 		if t.day {
 			add(item{}, theme.Dim.Render(" "+dayName(it.row.day(now.Location()), r.today)))
 		}
-		if it.row != nil {
+		switch twig, inTree := it.treeRow(); {
+		case inTree:
+			if heading := twig.Heading(); heading != "" {
+				add(item{}, heading)
+			}
+			lead, style := r.look(it)
+			add(it, it.row.tree.Draw(twig, lead, style, width, now)...)
+		case it.row != nil:
+			if it.row.below > 0 {
+				r.pills = append(r.pills, pill{width - text.Width(it.row.pill()) - 2, len(frame.Lines), it.row})
+			}
 			add(it, r.drawRow(it, width, now)...)
-		} else {
+		default:
 			add(it, r.drawFold(it))
 		}
 		if t.note {
@@ -149,7 +173,7 @@ func (g *group) heading(width int) string {
 // look is the cell that leads an item, and the style of its name.
 func (r *Rail) look(it item) (lead string, name theme.Style) {
 	lead = " "
-	if it.row != nil && it.row.ID == r.current {
+	if _, inTree := it.treeRow(); !inTree && it.row != nil && it.row.ID == r.current {
 		lead, name = theme.Accent.Render(theme.Cursor), theme.Bold
 	}
 	if it == r.selected && r.focused {
@@ -175,7 +199,13 @@ func (r *Rail) drawRow(it item, width int, now time.Time) []string {
 	lead, style := r.look(it)
 	head := lead + theme.Dim.Render(row.Mark) + " " + row.Glyph + " "
 	under, _ := r.look(item{row: row})
-	return []string{head + style.Render(text.Cut(row.Title, width-text.Width(head))), under + row.details(width-1, now)}
+	room, pill := width-text.Width(head), row.pill()
+	if pill == "" {
+		head += style.Render(text.Cut(row.Title, room))
+	} else {
+		head = text.Spread(head+style.Render(text.Cut(row.Title, room-text.Width(pill)-2)), pill, width-1)
+	}
+	return []string{head, under + row.details(width-1, now)}
 }
 
 // details is a row's second line. The state always shows, and then, as room allows, the draft, the clock, the context and the loadout.

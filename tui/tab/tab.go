@@ -88,6 +88,7 @@ func (t *Tab) Apply(update session.Update) {
 	t.followDraft()
 	t.showScreen(wasOnTerminal)
 	t.chat.Apply(update.Entries)
+	t.chat.SetChildren(t.Status.Tree, t.Below().Open)
 	t.noteProblem(update.Entries)
 	t.showRequest()
 }

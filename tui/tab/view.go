@@ -2,6 +2,7 @@ package tab
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -116,12 +117,16 @@ func (t *Tab) activity(width int) (lines []string) {
 		state = text.Join(theme.Warn.Render(theme.Caution+" it ignores the cancel"), forceHint)
 	case !s.Cancelled.IsZero():
 		state = theme.Dim.Render(theme.Stopped + " cancelling")
+	case s.State == session.Idle && s.RunningBelow > 0:
+		state = text.Join(state, text.Hint(ShowTree.Key(), "shows what"))
 	case s.State == session.Idle || s.State == session.NeedsYou || s.State == session.Unknown:
 		return lines
-	case time.Since(s.Heard) >= quiet:
-		state = text.Join(state+" "+elapsed, theme.Warn.Render("silent for "+seconds(s.Heard)), forceHint)
+	case time.Since(t.heard()) >= quiet:
+		state = text.Join(state+" "+elapsed, theme.Warn.Render("silent for "+seconds(t.heard())), forceHint)
 	default:
-		state += " " + elapsed
+		if state += " " + elapsed; s.RunningBelow > 0 {
+			state = text.Join(state, theme.Good.Render(fmt.Sprint(s.RunningBelow, " running below")), text.Hint(ShowTree.Key(), "tree"))
+		}
 	}
 	return append(lines, text.Cut(state, width))
 }

@@ -1,4 +1,4 @@
-package desk
+package pane_test
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/tui/pane"
 	"battlelab/tui/pane/panetest"
 )
 
@@ -25,7 +26,7 @@ func TestAFailureThatLastsIsShownOnce(t *testing.T) {
 		}
 		return 0, results[len(shown)-1]
 	}
-	driver.Run(follow(ctx, driver, 0, next, func(int) tea.Cmd { return nil }))
+	driver.Run(pane.Follow(ctx, driver, 0, next, func(int) tea.Cmd { return nil }))
 	if want := []string{"", "damaged", "", "", "", "damaged"}; !slices.Equal(shown, want) {
 		t.Fatalf("shown %q, want %q", shown, want)
 	}

@@ -1,0 +1,34 @@
+package desk
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"battlelab/acp/session"
+	"battlelab/tui/keys"
+	"battlelab/tui/tab"
+	"battlelab/tui/tree"
+)
+
+func (d *Desk) openTree(id string) tea.Cmd {
+	return d.with(id, func(s *session.Session) tea.Cmd {
+		d.rail.OpenTree(d.tabOf(s).Status)
+		return nil
+	})
+}
+
+// below is for a session whose tree is open, and which therefore has a tab.
+func (d *Desk) below(id string) tree.Source { return d.tabs[id].Below() }
+
+// treeBinding opens the tree of the session on screen and takes the keys there, or closes it and brings them back.
+func (d *Desk) treeBinding() keys.Binding {
+	t := d.current
+	return tab.ShowTree.Call(func() {
+		if d.rail.CloseTree(t.Status.ID) {
+			t.Arrive()
+			return
+		}
+		d.rail.ClearFilter()
+		d.rail.OpenTree(t.Status)
+		t.SetFocus(tab.Elsewhere)
+	}).Unless(keys.When(t.Status.Below == 0, "Nothing has run below this session"))
+}

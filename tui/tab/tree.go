@@ -1,0 +1,35 @@
+package tab
+
+import (
+	"context"
+	"time"
+
+	"battlelab/acp/session"
+	"battlelab/store/transcript"
+	"battlelab/tui/keys"
+	"battlelab/tui/tree"
+)
+
+// ShowTree is bound by the page, which has the rail.
+var ShowTree = keys.Declare("session.tree", "Tree of what runs below it", "prefix g").Slash("tree")
+
+// Below opens and stops the session's children.
+func (t *Tab) Below() tree.Source {
+	return tree.Source{
+		Host: t.Host, Status: &t.Status, Stop: t.Session.StopChild,
+		Follow: func(child string) func(context.Context) (session.ChildUpdate, error) {
+			return t.Session.View(child).Next
+		},
+	}
+}
+
+// heard is the last sign of life from the harness, or from an agent that reports only to its files.
+func (t *Tab) heard() time.Time {
+	last := t.Status.Heard
+	for _, child := range t.Status.Tree {
+		if child.Kind != transcript.ChildShell && child.Heard.After(last) {
+			last = child.Heard
+		}
+	}
+	return last
+}
