@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -183,11 +182,14 @@ func promptFor(message Message, agent acp.Agent) (prompt acp.Prompt, left []stri
 			continue
 		}
 		data, err := os.ReadFile(image.Path)
+		if err == nil && library.ImageType(data) == "" {
+			err = errors.New("it is no longer a picture")
+		}
 		if err != nil {
 			left = append(left, fmt.Sprintf("%s was not attached: %v.", image.Name, err))
 			continue
 		}
-		prompt.Pictures = append(prompt.Pictures, transcript.Picture{MIME: http.DetectContentType(data), Data: data})
+		prompt.Pictures = append(prompt.Pictures, transcript.Picture{MIME: library.ImageType(data), Data: data})
 	}
 	return prompt, left
 }

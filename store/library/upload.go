@@ -168,3 +168,12 @@ func writeNew(path string, data []byte) error {
 	}
 	return err
 }
+
+// ImageType is the media type of a picture's content, or "" if it is none that we take.
+func ImageType(data []byte) string {
+	extensions := extensionsFor(data)
+	if len(extensions) == 0 {
+		return ""
+	}
+	return "image/" + extensions[len(extensions)-1][1:]
+}
