@@ -2,6 +2,7 @@ package acp
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"sync/atomic"
@@ -26,10 +27,11 @@ type pending struct {
 // serve takes a request from the agent. Each one gets an answer, if only an error.
 func (c *Client) serve(message *incoming, line []byte) {
 	request := transcript.Request{ID: NextRequestID()}
+	session := message.Params.SessionID
 	var err error
 	switch message.Method {
 	case sdk.ClientMethodSessionRequestPermission:
-		request.Call, request.Answers, err = c.permission(line)
+		session, err = c.permission(&request, session, line)
 	case sdk.ClientMethodElicitationCreate:
 		request.Form, err = form(line)
 	default:
@@ -49,10 +51,11 @@ func (c *Client) serve(message *incoming, line []byte) {
 		c.config.Handle("", request)
 		return
 	}
-	c.emit(message.Params.SessionID, request)
+	c.emit(session, request)
 }
 
-func (c *Client) permission(line []byte) (call transcript.ToolUpdate, answers []transcript.Answer, err error) {
+// permission fills in a request, and says who asks: the session that it came for, unless the dialect emits a child.
+func (c *Client) permission(request *transcript.Request, session string, line []byte) (asker string, err error) {
 	var message struct {
 		Params struct {
 			ToolCall toolCall `json:"toolCall"`
@@ -65,22 +68,25 @@ func (c *Client) permission(line []byte) (call transcript.ToolUpdate, answers []
 		} `json:"params"`
 	}
 	if err := decode(line, &message); err != nil {
-		return call, nil, err
+		return "", err
 	}
 	params := &message.Params
 	for _, option := range params.Options {
-		answers = append(answers, transcript.Answer(option))
+		request.Answers = append(request.Answers, transcript.Answer(option))
 	}
-	if len(answers) == 0 {
-		return call, nil, errors.New("the request has no options")
+	if len(request.Answers) == 0 {
+		return "", errors.New("the request has no options")
 	}
-	call = params.ToolCall.event()
-	c.interpret(params.ToolCall.update("tool_call_update"), call, func(event transcript.Event) {
-		if meant, ok := event.(transcript.ToolUpdate); ok {
-			call = meant
+	request.Call = params.ToolCall.event()
+	c.interpret(params.ToolCall.update("tool_call_update"), request.Call, func(event transcript.Event) {
+		switch meant := event.(type) {
+		case transcript.ToolUpdate:
+			request.Call = meant
+		case transcript.Child:
+			asker = meant.ID
 		}
 	})
-	return call, answers, nil
+	return cmp.Or(asker, session), nil
 }
 
 // withdraw follows the agent's $/cancel_request.

@@ -51,6 +51,8 @@ func (c *Client) translate(session string, u sdk.SessionUpdate) transcript.Event
 		return transcript.Compaction{ID: string(u.CompactionSummaryChunk.CompactionId), More: describe(u.CompactionSummaryChunk.Content)}
 	case u.SubagentUpdate != nil:
 		return child(u.SubagentUpdate)
+	case u.SessionMessage != nil && string(set(u.SessionMessage.RecipientSessionId)) == session && session != c.Conversation():
+		return transcript.Chunk{Kind: transcript.KindUser, Message: string(u.SessionMessage.MessageId), Text: describe(set(u.SessionMessage.Content)...)}
 	}
 	return nil
 }

@@ -16,15 +16,31 @@ var claude = Harness{
 	Wakes:   true,
 	Asking:  []string{"default", "plan"},
 	nesting: []string{"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID"},
-	dialect: claudeDialect, reader: claudeReader, ui: claudeUI, Forks: true,
+	meta:    claudeMeta, newDialect: claudeDialect, below: claudeBelow, reader: claudeReader, ui: claudeUI, Forks: true,
 }
 
-func claudeDialect(_ acp.Update, event transcript.Event, emit func(transcript.Event)) {
-	if call, ok := event.(transcript.ToolUpdate); ok && call.Output != nil {
-		call.Output = new(unfence(*call.Output))
-		event = call
+func claudeDialect() acp.Dialect {
+	tasks := claudeTasks{borrowed: map[string]transcript.ToolUpdate{}}
+	return func(update acp.Update, event transcript.Event, emit func(transcript.Event)) {
+		switch e := event.(type) {
+		case nil:
+			if update.Kind == "_claude/sdkMessage" {
+				tasks.message(acp.Peek[struct{ Message claudeTaskMessage }](update.Params).Message, emit)
+			}
+		case transcript.ToolUpdate:
+			if e.Output != nil {
+				e.Output = new(unfence(*e.Output))
+			}
+			tasks.call(update, e, emit)
+		case transcript.Chunk:
+			// A subagent's report to its parent repeats the end of its own conversation.
+			if e.Kind != transcript.KindUser || !strings.HasSuffix(e.Message, ":reply") {
+				emit(e)
+			}
+		default:
+			emit(event)
+		}
 	}
-	emit(event)
 }
 
 // unfence takes off the Markdown fence in which Claude wraps a tool's output.

@@ -14,7 +14,9 @@ import (
 	"battlelab/store/transcript"
 )
 
-func claudeReader(env environ) Reader {
+func claudeReader(env environ) Reader { return claudeLogs(env) }
+
+func claudeLogs(env environ) projectLogs {
 	home := env.folder("CLAUDE_CONFIG_DIR", ".claude")
 	return projectLogs{
 		projects: filepath.Join(home, "projects"), notes: filepath.Join(home, "sessions"), titleWord: `-title"`,
@@ -56,16 +58,23 @@ type claudeBlock struct {
 	Failed                         bool   `json:"is_error"`
 }
 
-type claudeLog struct{ named bool }
+const claudeInterrupted = "[Request interrupted by user"
+
+// claudeBulk recognises the copies of requests and the attachments that make up most of a log.
+func claudeBulk(line []byte) bool {
+	return bytes.HasPrefix(line, []byte(`{"type":"api-request`)) ||
+		mentions(line[:min(len(line), 200)], `"attachment":{`) && !mentions(line, `"queued_command"`)
+}
+
+// claudeLog reads a conversation's log, or with sidechain an agent's.
+type claudeLog struct{ named, sidechain bool }
 
 func (l *claudeLog) fold(s *story, line []byte) {
-	// Copies of requests and attachments make up most of the file.
-	if bytes.HasPrefix(line, []byte(`{"type":"api-request`)) ||
-		mentions(line[:min(len(line), 200)], `"attachment":{`) && !mentions(line, `"queued_command"`) {
+	if claudeBulk(line) {
 		return
 	}
 	r := acp.Peek[claudeRecord](line)
-	if r.IsSidechain {
+	if r.IsSidechain && !l.sidechain {
 		return
 	}
 	s.now, s.dir, s.Parent = r.Timestamp, cmp.Or(s.dir, r.Cwd), cmp.Or(s.Parent, r.ForkedFrom.SessionID)
@@ -113,6 +122,17 @@ func claudeTyped(content []claudeBlock) string {
 	return orPicture(strings.Trim(claudeWrapping.ReplaceAllString(text, ""), "\n"), slices.ContainsFunc(content, func(b claudeBlock) bool { return b.Type == "image" }))
 }
 
+// claudeAssigned takes off the frames in which a workflow gives an agent its task.
+func claudeAssigned(text string) string {
+	switch frame, task, _ := strings.Cut(text, "\n  "); {
+	case strings.HasPrefix(frame, "[Workflow harness — computed task]"):
+		return strings.ReplaceAll(task, "\n  ", "\n")
+	case strings.HasPrefix(frame, "[Workflow harness — "):
+		return ""
+	}
+	return text
+}
+
 func claudeUser(s *story, r *claudeRecord) {
 	content, results := r.Message.Content, false
 	for _, block := range content {
@@ -122,11 +142,13 @@ func claudeUser(s *story, r *claudeRecord) {
 		}
 	}
 	switch text := claudeTyped(content); {
-	case strings.HasPrefix(text, "[Request interrupted by user"):
+	case strings.HasPrefix(text, claudeInterrupted):
 		s.end(transcript.StopCancelled)
 	case r.IsCompactSummary:
 		s.compacted(text)
 	case results || r.IsMeta:
+	case r.IsSidechain:
+		s.prompt(claudeAssigned(text))
 	case r.Origin.Kind == "human":
 		s.prompt(text)
 	case r.Origin.Kind == "" && strings.HasPrefix(text, "/"):
@@ -155,6 +177,10 @@ func claudeAssistant(s *story, r *claudeRecord) {
 			s.call(block.ID, block.Name, block.Input)
 		}
 	}
+	s.uses(r.tokens())
+}
+
+func (r *claudeRecord) tokens() int {
 	usage := r.Message.Usage
-	s.uses(usage.Input + usage.Read + usage.Written + usage.Output)
+	return usage.Input + usage.Read + usage.Written + usage.Output
 }

@@ -56,8 +56,11 @@ func (h Harness) Connect(ctx context.Context, launch Launch) (*Conn, error) {
 	c := &Conn{harness: h, log: &log{path: launch.LogFile, canMask: launch.CanMask}}
 	c.stderr, c.stray = c.log.source(launch.Redactor), c.log.source(launch.Redactor)
 	c.command = process.Command{Args: append([]string{program}, h.ACP[1:]...), Env: append(env, "PWD="+launch.Dir), Dir: launch.Dir}
+	if h.newDialect != nil {
+		h.dialect = h.newDialect()
+	}
 	c.Client, err = acp.Start(acp.Config{
-		Command: c.command, Dialect: h.dialect, Handle: launch.Handle,
+		Command: c.command, Dialect: h.dialect, Meta: h.meta, Handle: launch.Handle,
 		Stderr: c.stderr, Stray: c.stray,
 	})
 	if err != nil {

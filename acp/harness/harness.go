@@ -4,6 +4,7 @@ package harness
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 
 	"battlelab/acp"
@@ -42,6 +43,9 @@ type Harness struct {
 	reader     func(environ) Reader
 	ui         ui
 	below      func(env environ, conversation, dir string) Below
+	// newDialect takes the place of a dialect that has to remember, and meta is the _meta with which a conversation is opened.
+	newDialect func() acp.Dialect
+	meta       map[string]json.RawMessage
 	// nesting names the variables by which the harness recognises that it runs inside itself.
 	nesting []string
 	// opensToCheck is set where only a new conversation reveals the sign-in state and the starting mode.

@@ -196,11 +196,16 @@ func (p projectLogs) List(ctx context.Context, scope Scope) ([]Summary, error) {
 }
 
 func (p projectLogs) Open(conversation, dir string) (Transcript, error) {
+	path, err := p.path(conversation, dir)
+	return newLog(path, p.newFold), err
+}
+
+func (p projectLogs) path(conversation, dir string) (string, error) {
 	path, err := find(p.projects, slug(dir)+"/"+p.inside+"ID.jsonl", conversation)
 	if err != nil {
 		path, err = find(p.projects, "*/"+p.inside+"ID.jsonl", conversation)
 	}
-	return newLog(path, p.newFold), err
+	return path, err
 }
 
 func (p projectLogs) InUse() (ids []string) {

@@ -89,7 +89,7 @@ func (s *Session) merged(was, e transcript.Child) transcript.Child {
 	is := transcript.Child{
 		ID: was.ID, Parent: cmp.Or(s.root.text(e.Parent), was.Parent), Kind: cmp.Or(e.Kind, was.Kind),
 		Title: cmp.Or(text(e.Title), was.Title), Phase: cmp.Or(text(e.Phase), was.Phase),
-		Status: cmp.Or(defined(e.Status), was.Status), Tokens: cmp.Or(e.Tokens, was.Tokens),
+		Status: cmp.Or(defined(e.Status), was.Status), Tokens: max(e.Tokens, was.Tokens),
 		Started: cmp.Or(was.Started, e.Started), Ended: cmp.Or(was.Ended, e.Ended), Heard: cmp.Or(e.Heard, was.Heard),
 		Call: cmp.Or(was.Call, s.root.text(e.Call)), Output: cmp.Or(s.root.text(e.Output), was.Output),
 		Streams: was.Streams || e.Streams, Stoppable: was.Stoppable || e.Stoppable,

@@ -87,7 +87,7 @@ func (v *ChildView) fromMemory() (update ChildUpdate, onDisk bool) {
 				update.Output = lastPart(entry.Text, len(entry.Text) > TailSize)
 			}
 		}
-	case n.Kind == transcript.ChildAgent && n.talk != nil && v.read == nil:
+	case n.Kind == transcript.ChildAgent && n.Streams && n.talk != nil && v.read == nil:
 		update.Entries, v.seen = n.talk.Since(v.seen)
 	default:
 		return update, n.Kind != transcript.ChildWorkflow

@@ -64,7 +64,7 @@ func (s *screen) command(command string) {
 		s.title = redact.Clean(payload)
 	case number == "7501" && asked:
 		answer("?")
-	case number == "7501":
+	case number == "7501" && !strings.Contains(":"+payload, ":id="): // one with an id is about a subagent
 		s.statusCount++
 		s.statuses = append(s.statuses[max(len(s.statuses)-keptStatuses+1, 0):], redact.Clean(payload))
 	case (number == "10" || number == "12") && asked:

@@ -95,7 +95,7 @@ func TestQueries(t *testing.T) {
 }
 
 func TestSnapshot(t *testing.T) {
-	b := newBare(30, 2).show("\x1b]0;✳ a;b\a\x1b]7501;state=idle\a\x1b]7501;state=working\a\x1b]7501;state=done\a")
+	b := newBare(30, 2).show("\x1b]0;✳ a;b\a\x1b]7501;state=idle\a\x1b]7501;state=working\a\x1b]7501;state=done\a\x1b]7501;state=clear:id=child\a")
 	snap := b.show("世 \x1b[2mdim\x1b[m \x1b[38;5;244mgrey\x1b[m \x1b[31mred").Snapshot()
 	got := []string{snap.Title, snap.Status, strings.Join(snap.StatusesSince(1), " "), snap.Lines[0], snap.Solid[0]}
 	want := []string{"✳ a;b", "state=done", "state=working state=done", "世 dim grey red", "世          red"}
