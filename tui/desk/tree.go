@@ -17,7 +17,12 @@ func (d *Desk) openTree(id string) tea.Cmd {
 }
 
 // below is for a session whose tree is open, and which therefore has a tab.
-func (d *Desk) below(id string) tree.Source { return d.tabs[id].Below() }
+func (d *Desk) below(id string) tree.Source {
+	source := d.tabs[id].Below()
+	answer := source.Answer
+	source.Answer = func() tea.Cmd { return d.openThen(id, answer) }
+	return source
+}
 
 // treeBinding opens the tree of the session on screen and takes the keys there, or closes it and brings them back.
 func (d *Desk) treeBinding() keys.Binding {

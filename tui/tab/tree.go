@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
+
 	"battlelab/acp/session"
 	"battlelab/store/transcript"
 	"battlelab/tui/keys"
@@ -19,6 +21,12 @@ func (t *Tab) Below() tree.Source {
 		Host: t.Host, Status: &t.Status, Stop: t.Session.StopChild,
 		Follow: func(child string) func(context.Context) (session.ChildUpdate, error) {
 			return t.Session.View(child).Next
+		},
+		Answer: func() tea.Cmd {
+			if t.card != nil {
+				t.SetFocus(Request)
+			}
+			return nil
 		},
 	}
 }

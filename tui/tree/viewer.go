@@ -9,6 +9,7 @@ import (
 
 	"battlelab/acp/session"
 	"battlelab/store/transcript"
+	"battlelab/tui/ask"
 	"battlelab/tui/badge"
 	"battlelab/tui/chat"
 	"battlelab/tui/keys"
@@ -28,17 +29,28 @@ type Source struct {
 	// Follow gives the function that waits for a child's next update.
 	Follow func(child string) func(context.Context) (session.ChildUpdate, error)
 	Stop   func(child string)
+	// Answer takes the user to the session's request.
+	Answer func() tea.Cmd
 }
 
 // Stopping is the key that stops a child.
 func (s Source) Stopping(child transcript.Child) keys.Binding {
-	return stop.Call(func() { s.Stop(child.ID) }).Unless(func() string { return s.Status.WhyNotStop(child) })
+	return stop.Call(func() {
+		s.Stop(child.ID)
+		s.Host.Notify("Asked to stop: " + session.ChildName(child))
+	}).Unless(func() string { return s.Status.WhyNotStop(child) })
 }
 
 // Open shows a child in a dialog, and follows it until that is closed.
 func (s Source) Open(child transcript.Child) tea.Cmd {
 	ctx, cancel := context.WithCancel(context.Background())
-	v := &viewer{Source: s, opened: child, end: cancel, chat: chat.New(s.Host, s.Status.Dir), agents: &agents{Source: s, workflow: child.ID}}
+	v := &viewer{Source: s, opened: child, end: cancel, chat: chat.New(s.Host, s.Status.Dir)}
+	// Each dialog closes on the way to a request, however deep the last was opened.
+	v.Answer = func() tea.Cmd {
+		v.close()
+		return s.Answer()
+	}
+	v.agents = &agents{Source: v.Source, workflow: child.ID}
 	v.chat.SetFocused(true)
 	s.Host.Open(v)
 	return pane.Follow(ctx, s.Host, pane.StreamEvery, s.Follow(child.ID), v.apply)
@@ -83,15 +95,19 @@ func (v *viewer) Title() string { return badge.ChildLabel(v.child()) }
 
 func (v *viewer) Size() (width, height int) { return 120, 36 }
 
+func (v *viewer) close() {
+	v.end()
+	v.Host.Close(v)
+}
+
 func (v *viewer) Bindings() []keys.Binding {
-	leave := dialog.Dismiss.Call(func() {
-		v.end()
-		v.Host.Close(v)
-	})
+	leave := dialog.Dismiss.Call(v.close)
 	if v.chat.Searching() {
 		return append(v.chat.Bindings(), leave)
 	}
-	return append([]keys.Binding{leave, v.Stopping(v.child())}, v.body().Bindings()...)
+	child := v.child()
+	answer := ask.Respond.Do(v.Answer).Unless(keys.When(!child.NeedsYou, "It is not waiting for an answer"))
+	return append([]keys.Binding{answer, leave, v.Stopping(child)}, v.body().Bindings()...)
 }
 
 func (v *viewer) Update(msg tea.Msg) tea.Cmd {
@@ -109,11 +125,11 @@ var states = map[transcript.Status]string{
 func (v *viewer) View(width, height int) pane.Frame {
 	child := v.child()
 	state := text.Join(append([]string{badge.ChildMark(child) + " " + states[child.Status]}, badge.ChildFacts(child, time.Now())...)...)
-	aside := "below " + text.Cut(v.Status.Name(), width/3)
+	aside := theme.Dim.Render("below " + text.Cut(v.Status.Name(), width/3))
 	if child.NeedsYou {
-		aside = "answer in its session's tab"
+		aside = text.Hint(ask.Respond.Key(), "to answer")
 	}
-	frame := pane.Frame{Lines: []string{text.Cut(text.Join(state, theme.Dim.Render(aside)), width), text.Rule("", "", width, theme.Dim)}}
+	frame := pane.Frame{Lines: []string{text.Cut(text.Join(state, aside), width), text.Rule("", "", width, theme.Dim)}}
 	if v.last.Problem != nil {
 		frame.Add(text.Wrap(theme.Caution+" "+text.OneLine(v.last.Problem.Error()), width, theme.Warn)...)
 	} else if child.Kind == transcript.ChildShell {
