@@ -125,7 +125,7 @@ func TestClosingEndsTheFollowing(t *testing.T) {
 		if asked > 2 {
 			t.Fatal("the child is still followed")
 		}
-		return session.ChildUpdate{}, ctx.Err()
+		return session.ChildUpdate{Output: fmt.Sprint(asked)}, ctx.Err()
 	}
 	driver.Run(Source{
 		Host: driver, Status: &session.Status{},
