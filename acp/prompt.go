@@ -68,3 +68,8 @@ func (c *Client) Cancel() { c.CancelChild(c.Conversation()) }
 func (c *Client) CancelChild(session string) {
 	c.wire.send(outgoing{Method: sdk.AgentMethodSessionCancel, Params: sdk.CancelNotification{SessionId: sdk.SessionId(session)}})
 }
+
+// Tell sends a vendor's request whose answer is of no use.
+func Tell[Params any](c *Client, method string, params Params) {
+	request(&c.wire, method, params, func(struct{}, error) {})
+}

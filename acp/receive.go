@@ -31,7 +31,7 @@ type incoming struct {
 
 // Update is the part of a wire update in which harnesses differ.
 type Update struct {
-	// Kind is the update's sessionUpdate, or the method of a vendor's notification, which alone has Params.
+	// Kind is the update's sessionUpdate, or the method of a vendor's message, which alone has Params.
 	Kind   string
 	Params json.RawMessage
 	// Meta is the update's _meta. RawInput and RawOutput are set for a tool call.
@@ -54,6 +54,7 @@ func (c *Client) receive(line []byte) {
 			c.stray(line)
 		}
 	case given(message.ID):
+		c.vendor(&message, line)
 		c.serve(&message, line)
 	case message.Method == sdk.ClientMethodSessionUpdate:
 		c.update(&message, line)
@@ -61,13 +62,16 @@ func (c *Client) receive(line []byte) {
 		c.emit("", limits(line))
 	case message.Method == sdk.ProtocolMethodCancelRequest:
 		c.withdraw(message.Params.RequestID)
-	case strings.HasPrefix(message.Method, "_"):
+	default:
 		c.vendor(&message, line)
 	}
 }
 
-// vendor hands a notification outside the protocol to the dialect.
+// vendor hands a message outside the protocol to the dialect. A request is refused all the same.
 func (c *Client) vendor(message *incoming, line []byte) {
+	if !strings.HasPrefix(message.Method, "_") {
+		return
+	}
 	params, _ := paramsOf[json.RawMessage](line) // the line has been decoded once
 	session := cmp.Or(message.Params.SessionID, c.Conversation())
 	c.interpret(Update{Kind: message.Method, Params: params}, nil, func(event transcript.Event) { c.emit(session, event) })

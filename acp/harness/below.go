@@ -33,3 +33,12 @@ func (h Harness) Below(env []string, conversation, dir string) Below {
 
 // ReadsBelow reports whether the harness's files tell of what runs below a conversation.
 func (h Harness) ReadsBelow() bool { return h.below != nil }
+
+// CancelChild asks the harness to stop one child.
+func (c *Conn) CancelChild(child string) {
+	if stop := c.harness.stopsChild; stop != nil {
+		stop(c.Client, child)
+		return
+	}
+	c.Client.CancelChild(child)
+}

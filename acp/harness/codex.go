@@ -15,7 +15,7 @@ var codex = Harness{
 	CommandsRunOn: true,
 	Helper:        "/codex-code-mode-host",
 	nesting:       []string{"CODEX_THREAD_ID"},
-	dialect:       codexDialect, reader: codexReader, ui: codexUI, Forks: true,
+	dialect:       codexDialect, reader: codexReader, below: codexBelow, ui: codexUI, Forks: true,
 }
 
 type codexMeta struct {

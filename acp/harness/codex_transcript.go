@@ -21,7 +21,9 @@ import (
 // codexHome is the folder in which Codex keeps a rollout for each conversation.
 type codexHome string
 
-func codexReader(env environ) Reader { return codexHome(env.folder("CODEX_HOME", ".codex")) }
+func codexHomeOf(env environ) codexHome { return codexHome(env.folder("CODEX_HOME", ".codex")) }
+
+func codexReader(env environ) Reader { return codexHomeOf(env) }
 
 type codexRecord struct {
 	Timestamp time.Time
@@ -30,6 +32,7 @@ type codexRecord struct {
 		codexHeader
 		codexSettings
 		Type, Message string
+		Thread        string `json:"thread_id"`
 		Item          codexItem
 		Error         *struct{ Message string }
 		Info          struct {
@@ -44,6 +47,7 @@ type codexRecord struct {
 type codexHeader struct {
 	ID, Cwd    string
 	ForkedFrom string `json:"forked_from_id"`
+	Root       string `json:"session_id"`
 	SpawnedBy  string `json:"parent_thread_id"`
 	// Base is the part of another rollout that a fork continues, and does not repeat.
 	Base struct {
@@ -76,17 +80,23 @@ func (c codexSettings) mode() string {
 type codexPart struct{ Type, Text string }
 
 type codexItem struct {
-	Type, ID, Text, Status, Server, Tool, Query string
-	Content                                     []codexPart
-	Command                                     []string
-	Client                                      string   `json:"client_id"`
-	Summary                                     []string `json:"summary_text"`
-	Output                                      string   `json:"aggregated_output"`
-	ExitCode                                    *int     `json:"exit_code"`
-	Changes                                     map[string]struct {
+	Type, ID, Text, Status, Server, Tool, Query, Kind string
+	Agent                                             string `json:"agent_thread_id"`
+	AgentPath                                         string `json:"agent_path"`
+	Content                                           []codexPart
+	Command                                           []string
+	Client                                            string   `json:"client_id"`
+	Summary                                           []string `json:"summary_text"`
+	Output                                            string   `json:"aggregated_output"`
+	ExitCode                                          *int     `json:"exit_code"`
+	Changes                                           map[string]struct {
 		Type, Content string
 		Diff          string `json:"unified_diff"`
 	}
+}
+
+func (item *codexItem) spawns() bool {
+	return item.Type == "SubAgentActivity" && item.Kind == "started"
 }
 
 type codexLog struct {
@@ -165,6 +175,10 @@ func (l *codexLog) item(s *story, item *codexItem) {
 		tool.Kind, tool.Title, tool.Diffs = "edit", "Edit files", item.diffs()
 	case "McpToolCall", "CollabAgentToolCall":
 		tool.Kind, tool.Title = "other", strings.TrimSpace(item.Server+" "+item.Tool)
+	case "SubAgentActivity":
+		if child := codexChild(l.header.Root, item); item.spawns() {
+			tool.ID, tool.Kind, tool.Title = child.Call, "think", "Subagent: "+child.Title
+		}
 	case "WebSearch":
 		tool.Kind, tool.Title = "fetch", "Search "+item.Query
 	}

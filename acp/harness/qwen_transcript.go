@@ -8,7 +8,9 @@ import (
 	"battlelab/acp"
 )
 
-func qwenReader(env environ) Reader {
+func qwenReader(env environ) Reader { return qwenChats(env) }
+
+func qwenChats(env environ) projectLogs {
 	home := env.folder("QWEN_HOME", ".qwen")
 	return projectLogs{
 		projects: filepath.Join(cmp.Or(env.get("QWEN_RUNTIME_DIR"), home), "projects"), notes: filepath.Join(home, "sessions"),
@@ -41,17 +43,25 @@ type qwenRecord struct {
 }
 
 func qwenFold(s *story, line []byte) {
-	r := acp.Peek[qwenRecord](line)
-	if r.IsSidechain {
-		return
+	if r := acp.Peek[qwenRecord](line); !r.IsSidechain {
+		r.tell(s)
 	}
+}
+
+// qwenAgentFold is for a subagent's own log, all of which is a side chain.
+func qwenAgentFold(s *story, line []byte) {
+	r := acp.Peek[qwenRecord](line)
+	r.tell(s)
+}
+
+func (r *qwenRecord) tell(s *story) {
 	s.now, s.dir, s.Parent = r.Timestamp, cmp.Or(s.dir, r.Cwd), cmp.Or(s.Parent, r.ForkedFrom.SessionID)
 	switch system := &r.SystemPayload; {
 	case r.Type == "user" && cmp.Or(r.Provenance, "real_user") == "real_user":
 		s.prompt(geminiTyped(r.Message.Parts))
 	case r.Type == "assistant" || r.Type == "tool_result":
 		for _, part := range r.Message.Parts {
-			qwenPart(s, &r, part)
+			qwenPart(s, r, part)
 		}
 		s.uses(r.UsageMetadata.TotalTokenCount)
 	case r.Subtype == "chat_compression":
@@ -73,7 +83,11 @@ func qwenPart(s *story, r *qwenRecord, part geminiPart) {
 		if shown.Type == "shell_result" {
 			output = shown.Output
 		}
-		s.result(response.ID, output, r.ToolCallResult.Status != "success", shown.ExitCode)
+		failed := r.ToolCallResult.Status != "success"
+		if r.IsSidechain { // it has no status
+			failed = response.Response.Error != ""
+		}
+		s.result(response.ID, output, failed, shown.ExitCode)
 	case r.Type == "assistant":
 		s.geminiSays(part)
 	}

@@ -65,9 +65,13 @@ func (s *Session) describes(l *link, event transcript.Event) bool {
 		l.limits = e
 	case transcript.Activity:
 		// The harness's word is better than waiting for quiet.
-		if l.active = bool(e); !l.active && s.turn == nil {
+		if l.active = bool(e); l.active {
+			l.unreported = max(l.unreported-1, 0)
+		} else if s.turn == nil {
 			l.stopSettling()
 			s.root.closeMessage()
+			l.checkBelow()
+			s.expectWaking(l)
 		}
 	case transcript.TurnFailing:
 		if s.turn != nil {
@@ -98,7 +102,9 @@ func (s *Session) recordEvent(l *link, from string, event transcript.Event) {
 			s.stir(l)
 		}
 	case transcript.ToolUpdate:
-		l.describeRequests(to.tool(e))
+		c := to.tool(e)
+		l.describeRequests(c)
+		s.followShell(l, to.At(c.seq).Tool)
 		if from == "" && to.Len() > before {
 			s.stir(l)
 		}

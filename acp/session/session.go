@@ -74,6 +74,8 @@ type link struct {
 	// began is when the process was started. wakes is the harness's, and active its own word that the agent works.
 	began         time.Time
 	wakes, active bool
+	// unreported counts the children that have ended in the background, and not yet woken the agent.
+	unreported int
 	// turnEnded is signalled, and turnsEnded counts, for the harness's files to be read; turnsChecked follows.
 	turnEnded                chan struct{}
 	turnsEnded, turnsChecked int

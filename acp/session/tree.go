@@ -125,7 +125,7 @@ func (s *Session) childChanged(l *link, from string, e transcript.Child) {
 	child := s.merged(n.Child, e)
 
 	// Where no tool call stands for an agent, a row does, at that place in its parent's conversation.
-	row := "child:" + child.ID
+	row := transcript.ChildRow(child.ID)
 	if above := s.tree.byID[child.Parent]; child.Streams && (above == nil || above.Streams) {
 		if parent := s.recorderOf(child.Parent); child.Call == row || parent.tools[child.Call] == nil {
 			child.Call = row
@@ -142,7 +142,13 @@ func (s *Session) update(l *link, n *node, child transcript.Child) {
 	if ended && n.talk != nil {
 		n.talk.closeMessage()
 	}
-	if ended && l != nil && l.wakes && child.Kind != transcript.ChildShell {
+	if !ended || l == nil || !l.wakes {
+		return
+	}
+	if c := s.root.tools[child.Call]; c != nil && s.root.At(c.seq).Tool.Status.Finished() {
+		l.unreported++ // its call did not wait for it
+	}
+	if child.Kind != transcript.ChildShell {
 		s.stir(l) // the parent is about to start a turn of its own
 	}
 }

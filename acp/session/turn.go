@@ -70,7 +70,7 @@ func (s *Session) Cancel() {
 		}
 		for _, child := range s.tree.children() {
 			// With no turn open, the agents below are all that there is to cancel, and not every harness passes it on.
-			if t == nil && child.Running() && child.Stoppable {
+			if t == nil && child.Running() && child.Stoppable && child.Kind != transcript.ChildShell {
 				l.conn.CancelChild(child.ID)
 			}
 		}
@@ -118,6 +118,7 @@ func (s *Session) turnEnded(l *link, ended transcript.TurnEnded) {
 	case end.Reason == "":
 		end.Reason = transcript.StopDone
 	}
+	s.leaveShells(l)
 	s.endTurn(end, cause)
 }
 
@@ -135,6 +136,7 @@ func (s *Session) endTurn(end transcript.TurnEnd, cause string) {
 	s.root.plans = nil
 	s.link.checkBelow()
 	s.turn, s.lastTurn, s.record.Active = nil, &end, time.Now()
+	s.expectWaking(s.link)
 	if end.Reason == transcript.StopError || end.Reason != transcript.StopDone && !t.paused {
 		s.pauseQueue()
 	}
@@ -158,11 +160,19 @@ func (s *Session) stir(l *link) {
 				return
 			}
 			if l.stopSettling(); !l.active {
+				l.unreported = 0
 				s.root.closeMessage()
 			}
 		})
 	})
 	l.settling = timer
+}
+
+// expectWaking bridges the gap between a turn and the next, which the agent starts for a child that ended meanwhile.
+func (s *Session) expectWaking(l *link) {
+	if l != nil && l.unreported > 0 {
+		s.stir(l)
+	}
 }
 
 // working reports whether the agent works, or may, although no turn is open.

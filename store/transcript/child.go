@@ -43,6 +43,9 @@ type Child struct {
 // Running reports whether the child is known to be at work.
 func (c Child) Running() bool { return c.Status == InProgress }
 
+// ChildRow is the id of the row that stands, in its parent's conversation, for a child that no tool call started.
+func ChildRow(child string) string { return "child:" + child }
+
 // Activity is a harness's own word on whether its agent works, also where no prompt is open.
 type Activity bool
 

@@ -1,0 +1,39 @@
+package session
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"battlelab/store/transcript"
+)
+
+// shellOf is the id of the child that a command becomes by running on.
+func shellOf(call string) string { return "shell:" + call }
+
+// leaveShells makes children of the commands that are still open when a turn ends.
+func (s *Session) leaveShells(l *link) {
+	if !s.status().Harness.CommandsRunOn {
+		return
+	}
+	for _, c := range slices.SortedFunc(maps.Values(s.root.tools), func(a, b *call) int { return a.seq - b.seq }) {
+		entry := s.root.At(c.seq)
+		if tool := entry.Tool; tool.Kind == "execute" && tool.Status == transcript.InProgress && s.tree.byID[shellOf(tool.ID)] == nil {
+			s.childChanged(l, "", transcript.Child{
+				ID: shellOf(tool.ID), Kind: transcript.ChildShell, Title: cmp.Or(tool.Command, tool.Title),
+				Status: tool.Status, Started: entry.At, Call: tool.ID,
+			})
+		}
+	}
+}
+
+// followShell keeps such a child up with its call.
+func (s *Session) followShell(l *link, tool *transcript.Tool) {
+	switch n := s.tree.byID[shellOf(tool.ID)]; {
+	case n == nil:
+	case tool.Status == n.Status:
+		s.heardFrom(n.ID, nil)
+	default:
+		s.childChanged(l, "", transcript.Child{ID: n.ID, Status: tool.Status})
+	}
+}
