@@ -17,14 +17,18 @@ const opencodeGap = 10 * time.Second
 const (
 	opencodeFamily = `WITH RECURSIVE family(id, depth) AS
 		(SELECT :id, 0 UNION ALL SELECT s.id, depth + 1 FROM session s JOIN family f ON s.parent_id = f.id WHERE depth < 32) `
+	// Only the parts of a reply that is still being written can change.
+	opencodeOldestOpen = opencodeFamily + `SELECT time_created FROM message WHERE session_id IN (SELECT id FROM family) AND
+		time_created >= :since AND data->>'role' = 'assistant' AND data->>'$.time.completed' IS NULL ORDER BY time_created LIMIT 1`
 	// A task call names its child. The report of a background one comes as a message in the user's name.
 	opencodeTasks = opencodeFamily + `SELECT session_id, coalesce(data->>'callID', ''),
 		coalesce(data->>'$.state.metadata.sessionId', ''), data->>'$.state.metadata.background' IS 1,
 		CASE WHEN data->>'$.state.error' IN ('Task cancelled', 'Tool execution aborted') THEN 'cancelled'
 			ELSE coalesce(data->>'$.state.status', substr(data->>'text', 1, 120), '') END,
 		coalesce(data->>'$.state.time.end', time_created)
-		FROM part WHERE session_id IN (SELECT s.parent_id FROM family JOIN session s USING (id) WHERE depth > 0) AND
-			CASE WHEN time_updated >= :since THEN data->>'tool' = 'task' OR data->>'synthetic' IS 1 AND data->>'text' LIKE '<task id=%' END
+		FROM part WHERE message_id IN (SELECT id FROM message WHERE time_created >= :since AND
+				session_id IN (SELECT s.parent_id FROM family JOIN session s USING (id) WHERE depth > 0)) AND
+			(data->>'tool' = 'task' OR data->>'synthetic' IS 1 AND data->>'text' LIKE '<task id=%')
 		ORDER BY time_created, id`
 	opencodeMembers = opencodeFamily + `SELECT s.id, iif(depth > 1, s.parent_id, ''), s.title, s.time_created,
 		coalesce((SELECT used FROM (SELECT time_created, (data->>'$.tokens.input') + (data->>'$.tokens.cache.read') AS used
@@ -42,9 +46,9 @@ const (
 type opencodeBelow struct {
 	db opencodeDB
 	id string
-	// tasks has what each child's parent last noted of it, from the parts written up to read.
+	// tasks has what each child's parent last noted of it. Messages from before since, in milliseconds, have no more news.
 	tasks map[string]opencodeTask
-	read  time.Time
+	since int64
 	// woken is when a background child last reported to the session, and last is the session's newest message.
 	woken time.Time
 	last  opencodeLast
@@ -71,11 +75,9 @@ func newOpencodeBelow(env environ, conversation, _ string) Below {
 
 // Children reads the tasks first, so that a child's report is never seen without the turn that it begins.
 func (b *opencodeBelow) Children() (children []transcript.Child, err error) {
-	now, since := time.Now(), sql.Named("since", b.read.Add(-opencodeGap).UnixMilli())
-	if err := b.db.query(context.Background(), opencodeTasks, b.id, b.noteTask, since); err != nil {
+	if err := b.readTasks(); err != nil {
 		return nil, err
 	}
-	b.read = now
 	err = b.db.query(context.Background(), opencodeMembers, b.id, func(rows *sql.Rows) error {
 		var child transcript.Child
 		var last opencodeLast
@@ -98,6 +100,20 @@ func (b *opencodeBelow) Children() (children []transcript.Child, err error) {
 		return nil
 	})
 	return children, err
+}
+
+func (b *opencodeBelow) readTasks() error {
+	ctx, since := context.Background(), sql.Named("since", b.since)
+	recent := time.Now().Add(-opencodeGap).UnixMilli()
+	open := recent
+	if err := b.db.query(ctx, opencodeOldestOpen, b.id, func(rows *sql.Rows) error { return rows.Scan(&open) }, since); err != nil {
+		return err
+	}
+	if err := b.db.query(ctx, opencodeTasks, b.id, b.noteTask, since); err != nil {
+		return err
+	}
+	b.since = min(open, recent)
+	return nil
 }
 
 var (
