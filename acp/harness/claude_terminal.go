@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -46,7 +47,13 @@ func claudeAdjust(_ *opening, p Paste) (Paste, error) {
 	return p, nil
 }
 
+var claudeOnlyShells = regexp.MustCompile(`^\d+ shells? still running$`)
+
 func claudeRead(s screen) Sight {
+	// It calls itself working for as long as a background shell runs, which may be for ever.
+	if report := s.report(); report["state"] == "working" && claudeOnlyShells.MatchString(report["msg"]) {
+		s.status = "state=done"
+	}
 	sight := readReported(s, claudePrompt)
 	// It reports trusting a folder, and other dialogs of its own, as permissions too.
 	asked, tool := strings.CutPrefix(sight.Asked, "approve ")

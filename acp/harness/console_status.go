@@ -13,16 +13,11 @@ var dialogHint = regexp.MustCompile(`(?i)\benter\b.*\b(confirm|continue|select|e
 // readReported reads a harness that reports its state with OSC 7501; find looks for its prompt line.
 // The report does not cover the menus that a user opens, so idle also takes a prompt line with the cursor in it.
 func readReported(s screen, find func(screen) (found, typed bool)) Sight {
-	report := map[string]string{}
-	for pair := range strings.SplitSeq(s.status, ":") {
-		name, value, _ := strings.Cut(pair, "=")
-		report[name] = value
-	}
+	report := s.report()
 	prompt, typed := find(s)
 	switch state := report["state"]; {
 	case state == "blocked":
-		asked, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(report["msg"], "="))
-		return Sight{State: ConsoleBlocked, Permission: report["kind"] == "permission", Asked: string(asked)}
+		return Sight{State: ConsoleBlocked, Permission: report["kind"] == "permission", Asked: report["msg"]}
 	case state == "working":
 		return Sight{State: ConsoleWorking, HalfTyped: typed}
 	case state == "" && (prompt || !slices.ContainsFunc(s.lines, dialogHint.MatchString)):
@@ -31,6 +26,18 @@ func readReported(s screen, find func(screen) (found, typed bool)) Sight {
 		return Sight{State: ConsoleBlocked}
 	}
 	return Sight{State: ConsoleIdle, HalfTyped: typed}
+}
+
+// report gives the members of the last report, with its message decoded.
+func (s screen) report() map[string]string {
+	report := map[string]string{}
+	for pair := range strings.SplitSeq(s.status, ":") {
+		name, value, _ := strings.Cut(pair, "=")
+		report[name] = value
+	}
+	message, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(report["msg"], "="))
+	report["msg"] = string(message)
+	return report
 }
 
 // promptAt reads the prompt line that begins with mark in a row, and has the cursor.

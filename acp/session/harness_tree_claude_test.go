@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"battlelab/acp/acptest/mock"
 	"battlelab/acp/acptest/model"
 	"battlelab/acp/acptest/rig"
 	"battlelab/acp/session"
@@ -154,11 +155,12 @@ func (c *claudeTree) runsEverything() {
 	ends := c.begins("@nest")
 	named("Inner")
 	c.inner.WaitReached(c.t)
-	c.has("/Outer in_progress", "Outer/Inner in_progress")
+	c.has("Outer/Inner in_progress")
+	equal(c.t, c.child("Outer").Running() || terminal, true) // in its own UI, no agent waits for another
 	ends(c.inner.Release)
 	c.has("/Outer completed", "Outer/Inner completed")
 	c.opens("Inner", "user: @inner", quoted, "agent: Dug deep.")
-	if !terminal { // there it does not wait for its own subagent
+	if !terminal {
 		c.opens("Outer", "user: @outer", "[think completed", "agent: Outer report.")
 	}
 
@@ -171,7 +173,14 @@ func (c *claudeTree) runsEverything() {
 	ends = c.begins("@leave")
 	c.later.WaitReached(c.t)
 	c.has("/Later in_progress")
-	c.until("the turn has replied", func() bool { return strings.Count(strings.Join(c.lines(), "\n"), "agent: Started.") == 2 })
+	mock.Eventually(c.t, "the turn has replied", func() bool {
+		c.catchUp()
+		said := c.lines()
+		if terminal { // there the turn lasts as long as its agents
+			said = c.Status().Screen.Text()
+		}
+		return strings.Count(strings.Join(said, "\n"), "Started.") == 2
+	})
 	c.later.Release()
 	c.woken.WaitReached(c.t)
 	c.has("/Later completed")
