@@ -3,6 +3,7 @@ package acp
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -157,7 +158,29 @@ func (c *Client) change(edit func(*settings)) transcript.Options {
 }
 
 // SetOption changes one of the conversation's options. The new list arrives as an event before it returns.
+// An answer that leaves the harness in another mode than the one asked for is an error.
 func (c *Client) SetOption(ctx context.Context, option transcript.Option, chosen string) error {
+	var after transcript.Options
+	err := c.requestOption(ctx, option, chosen, func(answer opened) {
+		after = c.change(func(s *settings) {
+			if answer.ConfigOptions == nil {
+				s.choose(option.ID, chosen)
+			} else {
+				s.replace(answer.ConfigOptions)
+			}
+		})
+		c.config.Handle("", after)
+	})
+	if err != nil {
+		return err
+	}
+	if mode, _ := after.Find(transcript.Mode); mode.ID == option.ID && mode.Value != chosen {
+		return fmt.Errorf("the harness is in %s", mode.Value)
+	}
+	return nil
+}
+
+func (c *Client) requestOption(ctx context.Context, option transcript.Option, chosen string, announce func(opened)) error {
 	c.mu.Lock()
 	session, by := sdk.SessionId(c.conversation), bySelect
 	if i := c.settings.index(option.ID); i >= 0 {
@@ -165,15 +188,6 @@ func (c *Client) SetOption(ctx context.Context, option transcript.Option, chosen
 	}
 	c.mu.Unlock()
 
-	announce := func(answer opened) {
-		c.config.Handle("", c.change(func(s *settings) {
-			if answer.ConfigOptions == nil {
-				s.choose(option.ID, chosen)
-			} else {
-				s.replace(answer.ConfigOptions)
-			}
-		}))
-	}
 	var change sdk.SetSessionConfigOptionRequest
 	switch id := sdk.SessionConfigId(option.ID); by {
 	case byMode:

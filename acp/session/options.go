@@ -73,9 +73,6 @@ func (s *Session) setOption(l *link, c change) error {
 	if err := l.conn.SetOption(ctx, c.option, c.value); err != nil {
 		return fmt.Errorf("%s could not be set to %s: %w", c.option.Name, c.value, err)
 	}
-	if mode, _ := s.Status().Options.Find(transcript.Mode); mode.ID == c.option.ID && mode.Value != c.value {
-		return fmt.Errorf("%s could not be set to %s: the harness is in %s", c.option.Name, c.value, mode.Value)
-	}
 	return nil
 }
 
