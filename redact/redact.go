@@ -9,6 +9,7 @@
 package redact
 
 import (
+	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -95,3 +96,24 @@ func (r *Redactor) Text(s string) string {
 
 // Stream starts a text that arrives in chunks.
 func (r *Redactor) Stream() *Stream { return &Stream{redactor: r} }
+
+// FindBegun gives the places where a line of s ends in the start of a secret, as a screen does while a program is still
+// drawing one. A start of under six bytes is left out: ordinary lines end so too often.
+func (r *Redactor) FindBegun(s string) (places [][2]int) {
+	const telling = 6
+	x, at := r.index.Load(), 0
+	if x == nil {
+		return nil
+	}
+	for line := range strings.Lines(s) {
+		drawn := strings.TrimRight(line, " \n")
+		for start := range x.candidates(drawn) {
+			if len(drawn)-start >= telling && x.match(drawn, start).open {
+				places = append(places, [2]int{at + start, at + len(drawn)})
+				break
+			}
+		}
+		at += len(line)
+	}
+	return places
+}

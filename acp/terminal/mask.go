@@ -36,6 +36,8 @@ func (e excerpt) masked(redactor *redact.Redactor) []row {
 		text, starts = join(e.rows)
 		e.mask(masker{secrets: redactor.Find(sidesToBlanks.Replace(text)), spared: sides + " "}, starts)
 	}
+	text, starts = join(e.rows)
+	e.mask(masker{secrets: redactor.FindBegun(sidesToBlanks.Replace(text))}, starts)
 	return e.rows[e.from:e.to]
 }
 
