@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"github.com/gofrs/flock"
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
 )
 
 // migrations takes the schema from version i to i+1. A released step is never edited.
@@ -129,6 +129,10 @@ func (r *Registry) use(work func(*sql.DB) error) error {
 	r.mu.Unlock()
 	if err == nil {
 		err = work(db)
+	}
+	const corrupt, notADatabase = 11, 26 // SQLite's result codes
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok && (failure.Code()&0xff == corrupt || failure.Code() == notADatabase) {
+		return fmt.Errorf("%s is damaged (%w); quit battlelab and move the file away, then import your conversations again", r.path(), err)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.path(), err)

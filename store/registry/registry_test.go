@@ -151,3 +151,13 @@ func TestASessionHasOneHolderAtATime(t *testing.T) {
 	must(t, err)
 	must(t, second.Close())
 }
+
+func TestADamagedRegistrySaysWhatToDo(t *testing.T) {
+	r := Open(t.TempDir())
+	if err := os.WriteFile(r.path(), []byte(strings.Repeat("not a database. ", 100)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := r.Sessions(); err == nil || !strings.Contains(err.Error(), "move the file away") {
+		t.Errorf("got %v", err)
+	}
+}
