@@ -2,7 +2,6 @@ package approve
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"battlelab/tui/theme"
 	"battlelab/tui/widget/dialog"
 	"battlelab/tui/widget/list"
+	"battlelab/tui/widget/pager"
 	"battlelab/tui/widget/text"
 )
 
@@ -39,8 +39,8 @@ type sheet struct {
 	request *control.Approval
 	answers list.List
 
-	details                        []string
-	width, scroll, page, answersAt int
+	details   pager.Pager
+	answersAt int
 }
 
 func newSheet(inbox *Inbox, request *control.Approval) *sheet {
@@ -64,7 +64,7 @@ func (s *sheet) Bindings() []keys.Binding {
 	}
 	return append([]keys.Binding{
 		dialog.Accept.Call(s.answer), dialog.Dismiss.Call(s.close).Hinted("later"),
-		scrollUp.Call(func() { s.scroll -= s.page }), scrollDown.Call(func() { s.scroll += s.page }),
+		scrollUp.Call(s.details.Up), scrollDown.Call(s.details.Down),
 	}, s.answers.Bindings()...)
 }
 
@@ -75,7 +75,7 @@ func (s *sheet) answer() {
 
 func (s *sheet) Update(msg tea.Msg) tea.Cmd {
 	if wheel, ok := msg.(tea.MouseWheelMsg); ok {
-		s.scroll += 3 * list.Wheel(wheel)
+		s.details.Wheel(wheel)
 	} else if !s.withdrawn() && s.answers.Mouse(msg, s.answersAt) {
 		s.answer()
 	}
@@ -86,18 +86,7 @@ func (s *sheet) View(width, height int) pane.Frame {
 	if s.withdrawn() {
 		return pane.Frame{Lines: text.Wrap("The agent has withdrawn this request.", width, theme.Plain)}
 	}
-	if width != s.width {
-		s.width, s.details = width, describe(s.request.Proposal, width)
-	}
-	s.page = max(height-len(answers)-1, 1)
-	s.scroll = max(min(s.scroll, len(s.details)-s.page), 0)
-	end := min(s.scroll+s.page, len(s.details))
-	frame := pane.Frame{Lines: slices.Clone(s.details[s.scroll:end])}
-	more := ""
-	if len(s.details) > s.page {
-		more = theme.Warn.Render(fmt.Sprintf("lines %d-%d of %d", s.scroll+1, end, len(s.details))) + "  " + text.Hint(scrollDown.Key(), "scrolls")
-	}
-	frame.Add(text.Cut(more, width))
+	frame := s.details.View(width, height-len(answers), scrollDown.Key(), func() []string { return describe(s.request.Proposal, width) })
 	s.answersAt = len(frame.Lines)
 	frame.Add(s.answers.View(width, len(answers), func(i, _ int, _ bool) string { return answers[i] })...)
 	return frame

@@ -2,7 +2,6 @@ package ask
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"battlelab/tui/widget/diff"
 	"battlelab/tui/widget/editor"
 	"battlelab/tui/widget/list"
+	"battlelab/tui/widget/pager"
 	"battlelab/tui/widget/text"
 )
 
@@ -42,9 +42,8 @@ type permission struct {
 	selected int
 	reason   *editor.Editor
 
-	details            []string
-	width, scroll      int
-	page, firstOptionY int
+	details      pager.Pager
+	firstOptionY int
 	// optionAt has the option on each line from firstOptionY on.
 	optionAt []int
 }
@@ -86,7 +85,7 @@ func (p *permission) Bindings() []keys.Binding {
 		choose.Call(p.answer).Unless(keys.When(p.selected < 0, "Select an answer first")),
 		previous.Call(func() { p.selected = max(p.selected-1, 0) }),
 		next.Call(func() { p.selected = min(p.selected+1, len(p.options)-1) }).Hinted("select"),
-		scrollUp.Call(func() { p.scroll -= p.page }), scrollDown.Call(func() { p.scroll += p.page }),
+		scrollUp.Call(p.details.Up), scrollDown.Call(p.details.Down),
 	}
 }
 
@@ -103,7 +102,7 @@ func (p *permission) answer() {
 
 func (p *permission) Update(msg tea.Msg) tea.Cmd {
 	if wheel, ok := msg.(tea.MouseWheelMsg); ok {
-		p.scroll += 3 * list.Wheel(wheel)
+		p.details.Wheel(wheel)
 		return nil
 	}
 	if p.reason != nil {
@@ -119,9 +118,6 @@ func (p *permission) Update(msg tea.Msg) tea.Cmd {
 }
 
 func (p *permission) View(width, height int) pane.Frame {
-	if width != p.width {
-		p.width, p.details = width, describe(p.card.Request.Call, p.dir, width)
-	}
 	var below pane.Frame
 	p.optionAt = p.optionAt[:0]
 	if p.reason != nil {
@@ -136,15 +132,7 @@ func (p *permission) View(width, height int) pane.Frame {
 		}
 	}
 
-	p.page = max(height-len(below.Lines)-1, 1)
-	p.scroll = max(min(p.scroll, len(p.details)-p.page), 0)
-	end := min(p.scroll+p.page, len(p.details))
-	frame := pane.Frame{Lines: slices.Clone(p.details[p.scroll:end])}
-	more := ""
-	if len(p.details) > p.page {
-		more = theme.Warn.Render(fmt.Sprintf("lines %d-%d of %d", p.scroll+1, end, len(p.details))) + "  " + text.Hint(scrollDown.Key(), "scrolls")
-	}
-	frame.Add(text.Cut(more, width))
+	frame := p.details.View(width, height-len(below.Lines), scrollDown.Key(), func() []string { return describe(p.card.Request.Call, p.dir, width) })
 	p.firstOptionY = len(frame.Lines)
 	frame.Stack(below, "", 0)
 	return frame
