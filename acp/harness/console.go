@@ -33,7 +33,8 @@ type Console struct {
 	// ready is set once it is past its start-up dialogs.
 	ready bool
 	// sentAt is the count of the user's inputs when a message was last typed.
-	sentAt int
+	sentAt  int
+	parking parking
 }
 
 // OpenConsole starts the terminal route, and returns once the process runs. A route that is not ready gives a [*NotReady].
@@ -62,7 +63,7 @@ func (h Harness) OpenConsole(ctx context.Context, launch Launch, seat Seat) (*Co
 	c.restoring = seat.Conversation != "" && h.ui.restored != nil
 	c.Terminal, err = terminal.Start(terminal.Config{
 		Command: process.Command{Args: o.args, Env: o.env, Dir: launch.Dir},
-		Cols:    seat.Cols, Rows: seat.Rows, Redactor: launch.Redactor, KeepsFocus: h.ui.keepsFocus,
+		Cols:    seat.Cols, Rows: seat.Rows, Redactor: launch.Redactor,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s could not be started: %w", h.Name, err)
@@ -91,20 +92,27 @@ func (h Harness) safeMode(launch Launch, conversation string) string {
 
 // Look tells what the console shows now. It counts only the turns that it sees, so call it after every change.
 func (c *Console) Look() Sight {
-	sight, _ := c.look()
+	sight, _ := c.see(c.ui.caret)
 	return sight
 }
 
-func (c *Console) look() (Sight, terminal.Snapshot) {
+// look goes only by the real cursor, and is for what presses keys.
+func (c *Console) look() (Sight, terminal.Snapshot) { return c.see(nil) }
+
+func (c *Console) see(caret *caret) (Sight, terminal.Snapshot) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	snapshot := c.Snapshot()
 	sight := Sight{State: ConsoleUnknown, HalfTyped: snapshot.Inputs > c.sentAt && !endsLine(snapshot.LastInput)}
+	shown := screenOf(snapshot)
+	if c.parking.update(snapshot) && caret != nil {
+		shown = caret.restore(shown)
+	}
 	if c.ui.read != nil {
-		sight = c.ui.read(screenOf(snapshot))
+		sight = c.ui.read(shown)
 	}
 	if c.restoring && sight.takesText() {
-		if c.restoring = !c.ui.restored(screenOf(snapshot)); c.restoring {
+		if c.restoring = !c.ui.restored(shown); c.restoring {
 			sight.State = ConsoleStarting
 		}
 	}

@@ -107,13 +107,6 @@ func TestConsoleAttachesAnImage(t *testing.T) {
 		}
 		path := l.rig.Path("my shot.png")
 		l.rig.WriteFile(path, picture.String())
-		if l.harness.ID == "gemini" { // it attaches none, so the model is told where to read it
-			copied, err := geminiImage(geminiFolder(l.opening), path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			l.rig.Model.On(copied, model.Step{Calls: model.Read(copied)}, model.Step{Text: "Grey."})
-		}
 		l.turn(Paste{Text: "what is this", Images: []string{path}})
 		if !l.arrived("what is this").HasImage() {
 			l.fail("the model got no image")

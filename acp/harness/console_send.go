@@ -32,6 +32,11 @@ const (
 // Only an idle console takes one, or one whose state is unknown: there the user must have asked for it just now.
 func (c *Console) Send(ctx context.Context, p Paste) error {
 	return c.Exclusive(ctx, func(w io.Writer) error {
+		takeBack, err := c.lendFocus(ctx, w)
+		defer takeBack()
+		if err != nil {
+			return err
+		}
 		sight, snapshot, err := c.steadyLook(ctx)
 		switch {
 		case err != nil:

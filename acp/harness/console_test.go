@@ -50,7 +50,11 @@ func (s seated) fail(what any) {
 
 func (s seated) until(what string, holds func(Sight) bool) Sight {
 	s.t.Helper()
-	sight, err := s.await(s.t.Context(), 45*time.Second, func(sight Sight, _ terminal.Snapshot) bool { return holds(sight) })
+	var sight Sight
+	_, err := s.await(s.t.Context(), 45*time.Second, func(Sight, terminal.Snapshot) bool {
+		sight = s.Look()
+		return holds(sight)
+	})
 	if err != nil {
 		s.fail("waiting for " + what + ": " + err.Error())
 	}

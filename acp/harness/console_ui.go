@@ -31,8 +31,8 @@ type ui struct {
 	settle time.Duration
 	// absorbs is set where an Enter that came too soon leaves the text as it was, so that another may follow.
 	absorbs bool
-	// keepsFocus is set where losing the focus takes the cursor out of the prompt line, and with it read's sign of idle.
-	keepsFocus bool
+	// caret is set where losing the focus takes the cursor out of the prompt line, and with it read's sign of idle.
+	caret *caret
 	// restored reports that a resumed conversation is on the screen, where the prompt line comes before it.
 	restored func(screen) bool
 	// waiting reports that a message just submitted is in sight and its turn has yet to begin, where that looks idle.

@@ -15,7 +15,7 @@ import (
 )
 
 var qwenUI = ui{
-	open: qwenOpen, read: qwenRead, follow: qwenFollow, keepsFocus: true,
+	open: qwenOpen, read: qwenRead, follow: qwenFollow, caret: &caret{regexp.MustCompile(`^[>*!]( |$)`), 2},
 	adjust: keepRunning, literal: unslashed, pastes: imagesApart,
 	settle: 50 * time.Millisecond,
 	clear:  clearLines + "\x7f", unstick: leaveShellMode,

@@ -49,8 +49,9 @@ func (t *Terminal) Mouse(event uv.MouseEvent) (taken bool) {
 func (t *Terminal) Focus(focused bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.blurred = !focused && t.screen.modes[ansi.ModeFocusEvent]
 	switch {
-	case t.keepsFocus || !t.screen.modes[ansi.ModeFocusEvent]:
+	case !t.screen.modes[ansi.ModeFocusEvent]:
 	case focused:
 		t.send(input{bytes: ansi.Focus})
 	default:

@@ -27,6 +27,8 @@ type Snapshot struct {
 	Recent []string
 
 	BracketedPaste bool
+	// Blurred is set once the program has been told that it lost the focus.
+	Blurred bool
 	// Raw is whether the program takes input key by key. A change in it alone does not close [Terminal.Changed].
 	Raw bool
 	// Outputs grows whenever the program writes, and Inputs with each key or paste of the user's.
@@ -43,7 +45,7 @@ func (t *Terminal) Snapshot() Snapshot {
 	snap := Snapshot{
 		Cursor: s.CursorPosition(), CursorVisible: s.modes[ansi.ModeTextCursorEnable], AltScreen: s.IsAltScreen(),
 		Title: s.title, Statuses: s.statusCount, Recent: slices.Clone(s.statuses),
-		BracketedPaste: s.modes[ansi.ModeBracketedPaste], Raw: t.pty.Raw(),
+		BracketedPaste: s.modes[ansi.ModeBracketedPaste], Blurred: t.blurred, Raw: t.pty.Raw(),
 		Outputs: t.outputs, Inputs: t.inputs, LastInput: t.lastInput,
 	}
 	if n := len(s.statuses); n > 0 {

@@ -31,8 +31,6 @@ type Config struct {
 	Command    process.Command
 	Cols, Rows int
 	Redactor   *redact.Redactor
-	// KeepsFocus is for a program that must not be told when it loses the keyboard.
-	KeepsFocus bool
 }
 
 // A Terminal is a program and its screen, which can still be read after it has ended. It is safe for concurrent use.
@@ -44,9 +42,8 @@ type Terminal struct {
 	turn     chan struct{} // full during Exclusive
 	exited   chan struct{}
 
-	keepsFocus bool
-
 	mu        sync.Mutex
+	blurred   bool
 	screen    *screen
 	changed   chan struct{} // nil while nobody waits
 	outputs   int
@@ -69,7 +66,7 @@ func Start(config Config) (*Terminal, error) {
 	}
 	t := &Terminal{
 		process: p, pty: pty, redactor: config.Redactor, outbox: &outbox{pty: pty},
-		turn: make(chan struct{}, 1), exited: make(chan struct{}), keepsFocus: config.KeepsFocus,
+		turn: make(chan struct{}, 1), exited: make(chan struct{}),
 	}
 	if t.redactor == nil {
 		t.redactor = redact.New()
