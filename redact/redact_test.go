@@ -129,6 +129,22 @@ func TestStreamHoldsOnlyWhatMayStartSomething(t *testing.T) {
 	}
 }
 
+func TestALoneCRDoesNotHideASecret(t *testing.T) {
+	r := knowing("password", "open sesame")
+	for text, want := range map[string]string{
+		"a\nk=pa\rssword!":   "a\n[secret]!",
+		"pa\rss\r\x1b[Kword": "[secret]",
+		"open\rsesame":       "[secret]",
+		"pass\rpassword":     "[secret]",
+		"password\rdone":     "done",
+		"pass\rwork":         "work",
+	} {
+		if whole, bytewise := r.Text(text), streamed(r, cut(text, 1)); whole != want || bytewise != want {
+			t.Errorf("%q became %q, and %q byte by byte; want %q", text, whole, bytewise, want)
+		}
+	}
+}
+
 func TestEarlyFlushStillMasksTheRest(t *testing.T) {
 	stream := knowing(token).Stream()
 	got := stream.Write(token[:3]).Text + stream.Flush().Text

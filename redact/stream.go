@@ -40,7 +40,7 @@ func (s *Stream) feed(x *index, chunk string, last bool) Piece {
 		if !overwritten {
 			return Piece{Restart: restart, Text: out.String()}
 		}
-		s.masker = masker{}
+		s.masker.overwrite()
 		if !out.dropLine() {
 			restart = true
 		}
@@ -60,6 +60,15 @@ type masker struct {
 const longTail = 16 << 10
 
 func (m *masker) held() bool { return m.done < len(m.tail) || len(m.fresh) > 0 }
+
+// overwrite follows a flush whose last line is dropped. A secret that began there goes on as after a line break,
+// under a new placeholder.
+func (m *masker) overwrite() {
+	if m.tail != "" {
+		m.tail += "\n"
+	}
+	m.done, m.covered = len(m.tail), 0
+}
 
 // mask returns the masked text as far as it is decided, or all of it for the last chunk.
 func (m *masker) mask(x *index, chunk string, last bool) string {
