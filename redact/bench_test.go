@@ -81,3 +81,19 @@ func BenchmarkStreamOfSmallChunks(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkFragments(b *testing.B) {
+	values, screen := randomSecrets(100, 64), strings.Repeat(source, 20)
+	b.Run("first use", func(b *testing.B) {
+		for b.Loop() {
+			knowing(values...).FindFragments("")
+		}
+	})
+	b.Run("a screen", func(b *testing.B) {
+		r := knowing(values...)
+		r.FindFragments("")
+		for b.Loop() {
+			r.FindFragments(screen)
+		}
+	})
+}

@@ -9,7 +9,6 @@
 package redact
 
 import (
-	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -21,8 +20,9 @@ const Placeholder = "[secret]"
 type Redactor struct {
 	index atomic.Pointer[index] // nil while no value is known
 
-	mu    sync.Mutex
-	known map[string]bool
+	mu        sync.Mutex
+	known     map[string]bool
+	fragments *fragmentIndex // nil until it is needed
 }
 
 // New returns a Redactor that knows no value yet.
@@ -42,6 +42,7 @@ func (r *Redactor) Add(values ...string) {
 	}
 	if len(patterns) > 0 {
 		r.index.Store(r.index.Load().with(patterns))
+		r.fragments = nil
 	}
 }
 
@@ -61,6 +62,7 @@ func (r *Redactor) Forget(values ...string) {
 		patterns = appendSecret(patterns, value)
 	}
 	r.index.Store(new(index).with(patterns))
+	r.fragments = nil
 }
 
 // Mask replaces each known value in s with [Placeholder] and changes nothing else.
@@ -96,24 +98,3 @@ func (r *Redactor) Text(s string) string {
 
 // Stream starts a text that arrives in chunks.
 func (r *Redactor) Stream() *Stream { return &Stream{redactor: r} }
-
-// FindBegun gives the places where a line of s ends in the start of a secret, as a screen does while a program is still
-// drawing one. A start of under six bytes is left out: ordinary lines end so too often.
-func (r *Redactor) FindBegun(s string) (places [][2]int) {
-	const telling = 6
-	x, at := r.index.Load(), 0
-	if x == nil {
-		return nil
-	}
-	for line := range strings.Lines(s) {
-		drawn := strings.TrimRight(line, " \n")
-		for start := range x.candidates(drawn) {
-			if len(drawn)-start >= telling && x.match(drawn, start).open {
-				places = append(places, [2]int{at + start, at + len(drawn)})
-				break
-			}
-		}
-		at += len(line)
-	}
-	return places
-}

@@ -37,7 +37,9 @@ func (e excerpt) masked(redactor *redact.Redactor) []row {
 		e.mask(masker{secrets: redactor.Find(sidesToBlanks.Replace(text)), spared: sides + " "}, starts)
 	}
 	text, starts = join(e.rows)
-	e.mask(masker{secrets: redactor.FindBegun(sidesToBlanks.Replace(text))}, starts)
+	// The word in a placeholder may be a fragment of a secret too.
+	text = strings.ReplaceAll(text, redact.Placeholder, strings.Repeat(string(filler), len(redact.Placeholder)))
+	e.mask(masker{secrets: redactor.FindFragments(sidesToBlanks.Replace(text))}, starts)
 	return e.rows[e.from:e.to]
 }
 
@@ -125,7 +127,7 @@ func (m *masker) cover(out *strings.Builder, cells int) {
 	}
 }
 
-// eraseSecrets blanks the rows that hold one. It is for a page about to be cut, since half a secret is not recognised.
+// eraseSecrets blanks the rows that hold one. It is for a page about to be cut, since what is left may be too short to recognise.
 func (p *page) eraseSecrets(redactor *redact.Redactor) {
 	for y, r := range p.excerpt(0, p.Height()).masked(redactor) {
 		if line := p.grid.Lines[y]; r != rowOf(line) {
