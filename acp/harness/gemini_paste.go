@@ -29,20 +29,33 @@ func keepRunning(_ *opening, p Paste) (Paste, error) {
 	return p, nil
 }
 
-// geminiAdjust leaves images for the model to read, as Gemini skips any that is mentioned with @.
-// It may read only in the project and in its own folder, so they are copied there.
+// geminiAdjust copies images to Gemini's own folder, the one place outside the project where it reads without asking.
 func geminiAdjust(o *opening, p Paste) (Paste, error) {
 	p.Text = escapeLooseMentions(p.Text, o.launch.Dir)
+	var copies []string
 	for _, image := range p.Images {
 		copied, err := geminiImage(geminiFolder(o), image)
 		if err != nil {
 			return p, fmt.Errorf("nothing was sent: cannot hand %s to Gemini CLI: %w", image, err)
 		}
-		p.Text += "\nRead the attached image: " + copied
+		copies = append(copies, copied)
 	}
-	p.Images = nil
+	p.Images = copies
 	return keepRunning(o, p)
 }
+
+// geminiPastes gives each path a paste of its own, of which Gemini makes an @ mention even if it is set to escape a pasted @.
+func geminiPastes(text string, images []string) []string {
+	if text != "" && len(images) > 0 {
+		text += " "
+	}
+	return append([]string{text}, images...)
+}
+
+// geminiAnyPath ends a copy's name. Gemini attaches a mentioned image only if its absolute path, taken as a pattern,
+// matches its relative path, which no plain name does. The matcher there reads this as "or any path",
+// while the search for the file takes the | literally and so finds the copy alone.
+const geminiAnyPath = "|(*[[:punct:]])+*"
 
 func geminiImage(folder, image string) (string, error) {
 	data, err := os.ReadFile(image)
@@ -54,7 +67,7 @@ func geminiImage(folder, image string) (string, error) {
 		return "", err
 	}
 	defer root.Close()
-	name := fmt.Sprintf("images/clipboard-%.8x%s", sha256.Sum256(data), filepath.Ext(image))
+	name := fmt.Sprintf("images/clipboard-%.8x%s%s", sha256.Sum256(data), geminiAnyPath, filepath.Ext(image))
 	if err := root.MkdirAll("images", 0o700); err != nil {
 		return "", err
 	}

@@ -3,7 +3,6 @@ package harness
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,14 +10,12 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-
-	"battlelab/acp"
 )
 
 var geminiUI = ui{
-	open: geminiOpen, read: geminiRead, follow: geminiFollow, restored: geminiRestored, keepsFocus: true,
+	open: geminiOpen, read: geminiRead, follow: geminiFollow, restored: geminiRestored, caret: &caret{geminiPromptLine, 3},
 	waiting: func(s screen) bool { return s.shows("Queued (press ") }, // while it starts its MCP servers
-	adjust:  geminiAdjust, literal: unslashed,
+	adjust:  geminiAdjust, pastes: geminiPastes, literal: unslashed,
 	// For 40 ms after it has handled a paste, it takes Enter for a new line, which it trims when it sends.
 	settle: 100 * time.Millisecond, absorbs: true,
 	clear: clearLines + "\x7f", unstick: leaveShellMode,
@@ -63,13 +60,16 @@ func geminiRead(s screen) Sight {
 		return Sight{State: ConsoleUnknown, HalfTyped: typed} // a setting keeps the state out of the title
 	case !prompt && s.shows(" Resuming session..."):
 		return Sight{State: ConsoleStarting}
-	case !prompt && (s.shows("╰──") || s.shows("INSERT mode")):
+	case !prompt && (s.shows("╰──") || s.shows("INSERT mode") || s.shows(geminiPicker)):
 		return Sight{State: ConsoleBlocked}
 	case icon == "◇" && s.bracketed:
 		return Sight{State: ConsoleUnknown}
 	}
 	return Sight{State: ConsoleStarting}
 }
+
+// geminiPicker heads the list that /resume opens.
+const geminiPicker = "Chat Sessions ("
 
 // The mark is * in yolo mode and ! in shell mode.
 var geminiPromptLine = regexp.MustCompile(`^ ([>*!])(?: (.*))?$`)
@@ -131,52 +131,4 @@ func geminiFolder(o *opening) string {
 		return folders[at]
 	}
 	return ""
-}
-
-// geminiFollow has nothing that ties a process to a conversation. But /clear is logged under the old id,
-// and the new conversation's file is begun a moment later.
-func geminiFollow(o *opening, _ screen, known string) string {
-	folder := geminiFolder(o)
-	if folder == "" {
-		return ""
-	}
-	data, _ := os.ReadFile(filepath.Join(folder, "logs.json")) // there is none before the first message
-	var cleared time.Time
-	for _, typed := range acp.Peek[[]geminiTypedLine](data) {
-		if typed.SessionID == known && typed.Timestamp.After(o.began) {
-			if cleared = (time.Time{}); geminiClear.MatchString(typed.Message) {
-				cleared = typed.Timestamp
-			}
-		}
-	}
-	if cleared.IsZero() {
-		return ""
-	}
-	return geminiBegunAfter(folder, cleared)
-}
-
-type geminiTypedLine struct {
-	SessionID, Message string
-	Timestamp          time.Time
-}
-
-var geminiClear = regexp.MustCompile(`^/(clear|new)\b`)
-
-// geminiBegunAfter finds the first conversation begun soon after a moment. The user's hooks run in between.
-func geminiBegunAfter(folder string, moment time.Time) (id string) {
-	soonest := moment.Add(time.Minute)
-	for _, minute := range []time.Time{moment, soonest} {
-		for _, path := range glob(folder, "chats/session-"+minute.UTC().Format("2006-01-02T15-04")+"-*.jsonl") {
-			data, _ := os.ReadFile(path) // an empty conversation's file may just have been removed
-			line, _, _ := strings.Cut(string(data), "\n")
-			header := acp.Peek[struct {
-				SessionID string
-				StartTime time.Time
-			}]([]byte(line))
-			if !header.StartTime.Before(moment) && header.StartTime.Before(soonest) {
-				id, soonest = header.SessionID, header.StartTime
-			}
-		}
-	}
-	return id
 }
