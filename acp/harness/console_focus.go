@@ -11,7 +11,7 @@ import (
 	"battlelab/acp/terminal"
 )
 
-// A caret is where the cursor stands in an empty prompt line, in a harness that parks it below its last row
+// A caret is where the cursor stands in an empty prompt line, in a harness that parks it at the end of all that it drew
 // when it loses the focus.
 type caret struct {
 	line   *regexp.Regexp
@@ -21,10 +21,14 @@ type caret struct {
 // restore puts a parked cursor back in the lowest prompt line, unless a dialog is drawn below that.
 // A reply can look the same, so this is good enough for a badge and never for a send.
 func (c caret) restore(s screen) screen {
-	if y := s.last(c.line.MatchString); s.x == 0 && y >= 0 && !(screen{lines: s.lines[y:]}).shows("╰──") {
+	if y := s.last(c.line.MatchString); s.parked() && y >= 0 && !(screen{lines: s.lines[y:]}).shows("╰──") {
 		s.x, s.y = c.column, y
 	}
 	return s
+}
+
+func (s screen) parked() bool {
+	return s.last(func(line string) bool { return line != "" }) <= s.y
 }
 
 // parking follows whether the cursor is out of the prompt line merely for want of the focus.
@@ -37,7 +41,7 @@ type parking struct {
 
 // update allows for the moment that a program takes to draw the cursor again.
 func (p *parking) update(now terminal.Snapshot) bool {
-	back := now.Cursor.X > 0
+	back := !screenOf(now).parked()
 	p.parked = now.Blurred || p.parked && !back && now.Inputs == p.inputs
 	p.inputs, p.disproved = now.Inputs, p.disproved && !back
 	return p.parked && !p.disproved
