@@ -17,6 +17,7 @@ type codexTree struct {
 	// threads has the conversation itself first, and every subagent after its parent.
 	threads []*codexThread
 	byID    map[string]*codexThread
+	shells  codexShells
 }
 
 type codexThread struct {
@@ -47,6 +48,9 @@ func (t *codexTree) Children() (children []transcript.Child, _ error) {
 	for _, thread := range t.threads[1:] {
 		children = append(children, thread.child)
 	}
+	for _, shell := range t.shells.listed {
+		children = append(children, shell.Child)
+	}
 	return children, nil
 }
 
@@ -58,6 +62,9 @@ func (t *codexTree) read(thread *codexThread, rollouts func() []string) {
 		ending := "-" + thread.id + ".jsonl"
 		if i := slices.IndexFunc(rollouts(), func(file string) bool { return strings.HasSuffix(file, ending) }); i >= 0 {
 			thread.facts = newLog(rollouts()[i], func() fold {
+				if thread == t.threads[0] {
+					t.shells = codexShells{}
+				}
 				return func(_ *story, line []byte) { t.note(thread, line) }
 			})
 		}
@@ -68,6 +75,9 @@ func (t *codexTree) read(thread *codexThread, rollouts func() []string) {
 }
 
 func (t *codexTree) note(thread *codexThread, line []byte) {
+	if thread == t.threads[0] {
+		t.shells.note(line)
+	}
 	start := line[:min(len(line), 320)]
 	if !mentions(start, `"event_msg"`) || !mentions(start, `"SubAgentActivity"`, `"task_`, `"turn_aborted"`, `"token_count"`) {
 		return
@@ -102,7 +112,7 @@ func (t *codexTree) Conversation(child string) (_ Past, err error) {
 	}
 	thread := t.byID[child]
 	if thread == nil {
-		return Past{}, ErrNoTranscript
+		return t.shells.call(child)
 	}
 	if thread.talk == nil {
 		if thread.talk, err = t.home.rollout(thread.id, nil); err != nil {

@@ -55,3 +55,41 @@ func BenchmarkCodexBelowAmongThousandsOfRollouts(b *testing.B) {
 		})
 	}
 }
+
+func TestCodexShellsAreReadFromTheRollout(t *testing.T) {
+	const (
+		typed   = `"event_msg","payload":{"type":"task_started","turn_id":"t","turn_attribution":{"turn_trigger":"user"}`
+		wired   = `"event_msg","payload":{"type":"task_started","turn_id":"t"`
+		script  = `"response_item","payload":{"type":"custom_tool_call","input":"await tools.exec_command({cmd: 'serve'})"`
+		plain   = `"response_item","payload":{"type":"function_call","name":"exec_command","arguments":"{\"cmd\":\"serve\"}"`
+		yields  = `"response_item","payload":{"type":"function_call_output","output":"Chunk ID: a\nProcess running with session ID 7\nOutput:\nup"`
+		running = `"response_item","payload":{"type":"message","role":"developer","content":[{"text":"<command_sessions>running 7</command_sessions>"}]`
+		over    = `"event_msg","payload":{"type":"task_complete"`
+		fails   = `"event_msg","payload":{"type":"item_completed","turn_id":"t","started_at_ms":1,` +
+			`"item":{"type":"CommandExecution","id":"e","process_id":"7","command":["serve"],"status":"failed","exit_code":1,"aggregated_output":"down"}`
+	)
+	for name, c := range map[string]struct {
+		records []string
+		want    string
+	}{
+		"a script that prints nothing":  {[]string{typed, script, running, over}, "shell:t:7 serve in_progress ;"},
+		"a plain call":                  {[]string{typed, plain, yields, running, over}, "shell:t:7 serve in_progress up;"},
+		"it keeps its id at its end":    {[]string{typed, plain, yields, running, over, fails}, "shell:t:7 serve failed down;"},
+		"it ends within its turn":       {[]string{typed, plain, yields, running, fails, running, over}, ""},
+		"output that only looks so":     {[]string{typed, plain, yields, over}, ""},
+		"the wire has it while it runs": {[]string{wired, plain, yields, running, over}, ""},
+		"its end has the wire's id":     {[]string{wired, plain, yields, running, over, fails}, "shell:e serve failed down;"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var shells codexShells
+			for _, record := range c.records {
+				shells.note([]byte(`{"type":` + record + "}}"))
+			}
+			got := ""
+			for _, s := range shells.listed {
+				got += fmt.Sprintf("%s %s %s %s;", s.ID, s.Title, s.Status, s.output)
+			}
+			same(t, got, c.want)
+		})
+	}
+}

@@ -85,6 +85,7 @@ type codexItem struct {
 	AgentPath                                         string `json:"agent_path"`
 	Content                                           []codexPart
 	Command                                           []string
+	Process                                           string   `json:"process_id"`
 	Client                                            string   `json:"client_id"`
 	Summary                                           []string `json:"summary_text"`
 	Output                                            string   `json:"aggregated_output"`
@@ -97,6 +98,20 @@ type codexItem struct {
 
 func (item *codexItem) spawns() bool {
 	return item.Type == "SubAgentActivity" && item.Kind == "started"
+}
+
+func (item *codexItem) command() string {
+	if len(item.Command) == 3 && strings.HasSuffix(item.Command[0], "sh") {
+		return item.Command[2]
+	}
+	return strings.Join(item.Command, " ")
+}
+
+func (item *codexItem) status() transcript.Status {
+	if item.Status == "failed" || item.Status == "declined" {
+		return transcript.Failed
+	}
+	return transcript.Completed
 }
 
 type codexLog struct {
@@ -144,10 +159,7 @@ func (l *codexLog) fold(s *story, line []byte) {
 
 func (l *codexLog) item(s *story, item *codexItem) {
 	text := lines(item.Content, func(p codexPart) string { return p.Text })
-	tool := transcript.Tool{ID: item.ID, Status: transcript.Completed, ExitCode: item.ExitCode}
-	if item.Status == "failed" || item.Status == "declined" {
-		tool.Status = transcript.Failed
-	}
+	tool := transcript.Tool{ID: item.ID, Status: item.status(), ExitCode: item.ExitCode}
 	switch item.Type {
 	case "UserMessage":
 		text = orPicture(text, slices.ContainsFunc(item.Content, func(p codexPart) bool { return strings.HasSuffix(p.Type, "image") }))
@@ -168,9 +180,7 @@ func (l *codexLog) item(s *story, item *codexItem) {
 	case "ContextCompaction":
 		s.compacted("")
 	case "CommandExecution":
-		if tool.Kind, tool.Command = "execute", strings.Join(item.Command, " "); len(item.Command) == 3 && strings.HasSuffix(item.Command[0], "sh") {
-			tool.Command = item.Command[2]
-		}
+		tool.Kind, tool.Command = "execute", item.command()
 	case "FileChange":
 		tool.Kind, tool.Title, tool.Diffs = "edit", "Edit files", item.diffs()
 	case "McpToolCall", "CollabAgentToolCall":

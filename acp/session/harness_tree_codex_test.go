@@ -129,13 +129,20 @@ func codexLeaves(command string) model.Calls {
 	return model.Raw("functions.exec", fmt.Sprintf(`text(await tools.exec_command({cmd: %q, yield_time_ms: 500}))`, command))
 }
 
-func TestRealCodexNestsSubagents(t *testing.T) {
-	o, hold := newOutlineLab(t, "codex", session.Choices{Mode: "agent-full-access"}), model.NewHold("found it.")
+// nests starts a subagent of a subagent, which makes a call and is then held in its reply.
+func (o *outlineLab) nests(dig model.Calls) *model.Hold {
+	hold := model.NewHold("found it.")
 	o.Model.On("begin", model.Step{Calls: model.Subagent("Look around", "outer task")}, model.Step{Text: "All done."})
 	o.Model.On("outer task", model.Step{Calls: model.Subagent("Dig", "inner task")}, model.Step{Text: "Outer report."})
-	o.Model.On("inner task", model.Step{Calls: model.SandboxedShell("echo dug")}, model.Step{Text: "I have ", Hold: hold})
+	o.Model.On("inner task", model.Step{Calls: dig}, model.Step{Text: "I have ", Hold: hold})
 	o.send("begin")
-	hold.WaitReached(t)
+	hold.WaitReached(o.t)
+	return hold
+}
+
+func TestRealCodexNestsSubagents(t *testing.T) {
+	o := newOutlineLab(t, "codex", session.Choices{Mode: "agent-full-access"})
+	hold := o.nests(model.SandboxedShell("echo dug"))
 	o.grows(true, "/Look around in_progress 0", "/Look around/Dig in_progress 1250")
 	o.opens(1, "echo dug", "I have")
 	hold.Release()
@@ -182,20 +189,42 @@ func TestRealCodexSubagentsOutliveTheTurn(t *testing.T) {
 }
 
 func TestRealCodexCommandsRunOnAsShells(t *testing.T) {
-	o := newOutlineLab(t, "codex", session.Choices{Mode: "agent-full-access"})
+	t.Parallel()
+	t.Run("ACP", func(t *testing.T) { codexLeavesShells(t, session.ACPRoute, session.TerminalRoute) })
+	t.Run("terminal", func(t *testing.T) { codexLeavesShells(t, session.TerminalRoute, session.ACPRoute) })
+}
+
+func codexLeavesShells(t *testing.T, route, other session.Route) {
+	o := newOutlineLab(t, "codex", session.Choices{Mode: "agent-full-access", Route: route})
+	o.Model.On("once more", model.Step{Text: "Moved."})
 	o.Model.On("begin", model.Step{Calls: codexLeaves(outlineGate("first"))}, model.Step{Calls: codexLeaves(outlineGate("never"))}, model.Step{Text: "Started."})
+	o.reaches(session.Idle)
 	o.send("begin")
 	o.turnEnds()
 	o.halts()
-	equal(t, o.outline(), []string{"/$ in_progress 0", "/$ in_progress 0"})
+	o.grows(false, "/$ in_progress 0", "/$ in_progress 0")
+	equal(t, o.status.Tree[1].Title, outlineGate("never"))
 	o.WriteFile(o.Path("first"), "")
-	o.opens(0, "after")
 	o.grows(false, "/$ completed 0", "/$ in_progress 0")
-	for _, next := range []func(){o.stop, o.restart} {
-		next()
-		o.grows(false, "/$ completed 0", "/$ cancelled 0")
+	if route == session.ACPRoute {
 		o.opens(0, "after")
 	}
+	move := func() {
+		o.Start(session.Choices{Route: other})
+		o.reaches(session.Idle)
+		equal(t, o.status.Terminal, other == session.TerminalRoute)
+		o.send("once more")
+		o.until("it answers", func() bool { return slices.Contains(o.lines(), "agent: Moved.") })
+		o.halts() // by when the files have been read
+	}
+	for _, next := range []func(){o.stop, o.restart, move, o.adopt} {
+		next()
+		o.grows(false, "/$ completed 0", "/$ cancelled 0")
+		if route == session.ACPRoute {
+			o.opens(0, "after")
+		}
+	}
+	o.opens(0, "after")
 }
 
 // followsOnTheTerminalRoute has the harness's own UI start an agent that outlives the turn.

@@ -26,12 +26,8 @@ func qwenLeaves(command string) model.Calls {
 }
 
 func TestRealQwenNestsSubagents(t *testing.T) {
-	o, hold := newOutlineLab(t, "qwen", session.Choices{Mode: "yolo"}), model.NewHold("found it.")
-	o.Model.On("begin", model.Step{Calls: model.Subagent("Look around", "outer task")}, model.Step{Text: "All done."})
-	o.Model.On("outer task", model.Step{Calls: model.Subagent("Dig", "inner task")}, model.Step{Text: "Outer report."})
-	o.Model.On("inner task", model.Step{Calls: model.Shell("echo dug")}, model.Step{Text: "I have ", Hold: hold})
-	o.send("begin")
-	hold.WaitReached(t)
+	o := newOutlineLab(t, "qwen", session.Choices{Mode: "yolo"})
+	hold := o.nests(model.Shell("echo dug"))
 	o.grows(true, "/Look around in_progress 1250", "/Look around/Dig in_progress 1250")
 	o.opens(1, "inner task", "[execute completed] $ echo dug")
 	hold.Release()

@@ -5,11 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"battlelab/acp/harness"
 	"battlelab/store/transcript"
 )
-
-// shellOf is the id of the child that a command becomes by running on.
-func shellOf(call string) string { return "shell:" + call }
 
 // leaveShells makes children of the commands that are still open when a turn ends.
 func (s *Session) leaveShells(l *link) {
@@ -18,9 +16,9 @@ func (s *Session) leaveShells(l *link) {
 	}
 	for _, c := range slices.SortedFunc(maps.Values(s.root.tools), func(a, b *call) int { return a.seq - b.seq }) {
 		entry := s.root.At(c.seq)
-		if tool := entry.Tool; tool.Kind == "execute" && tool.Status == transcript.InProgress && s.tree.byID[shellOf(tool.ID)] == nil {
+		if tool := entry.Tool; tool.Kind == "execute" && tool.Status == transcript.InProgress && s.tree.byID[harness.ShellOf(tool.ID)] == nil {
 			s.childChanged(l, "", transcript.Child{
-				ID: shellOf(tool.ID), Kind: transcript.ChildShell, Title: cmp.Or(tool.Command, tool.Title),
+				ID: harness.ShellOf(tool.ID), Kind: transcript.ChildShell, Title: cmp.Or(tool.Command, tool.Title),
 				Status: tool.Status, Started: entry.At, Call: tool.ID,
 			})
 		}
@@ -29,7 +27,7 @@ func (s *Session) leaveShells(l *link) {
 
 // followShell keeps such a child up with its call.
 func (s *Session) followShell(l *link, tool *transcript.Tool) {
-	switch n := s.tree.byID[shellOf(tool.ID)]; {
+	switch n := s.tree.byID[harness.ShellOf(tool.ID)]; {
 	case n == nil:
 	case tool.Status == n.Status:
 		s.heardFrom(n.ID, nil)
