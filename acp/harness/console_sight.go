@@ -31,6 +31,8 @@ type Sight struct {
 	// Permission is set when it is blocked on a tool's permission, and Asked says what for, if known. It is raw text.
 	Permission bool
 	Asked      string
+	// Thread is the path of the agent that asks, where the dialog gives one.
+	Thread string
 	// HalfTyped is set when there is text in the prompt line.
 	HalfTyped bool
 	// Conversation is the one that is open now, or "" until that is known.

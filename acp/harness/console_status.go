@@ -17,7 +17,7 @@ func readReported(s screen, find func(screen) (found, typed bool)) Sight {
 	prompt, typed := find(s)
 	switch state := report["state"]; {
 	case state == "blocked":
-		return Sight{State: ConsoleBlocked, Permission: report["kind"] == "permission", Asked: report["msg"]}
+		return Sight{State: ConsoleBlocked, Permission: report["kind"] == "permission", Asked: report["msg"], Thread: s.thread()}
 	case state == "working":
 		return Sight{State: ConsoleWorking, HalfTyped: typed}
 	case state == "" && (prompt || !slices.ContainsFunc(s.lines, dialogHint.MatchString)):

@@ -18,7 +18,7 @@ var qwen = Harness{
 	Wakes:        true,
 	opensToCheck: true,
 	nesting:      []string{"QWEN_CODE"},
-	dialect:      qwenDialect, reader: qwenReader, below: qwenBelow, ui: qwenUI,
+	newDialect:   newQwenDialect, reader: qwenReader, below: qwenBelow, ui: qwenUI,
 	stopsChild: qwenStop,
 }
 
@@ -81,7 +81,7 @@ func qwenStarted(call transcript.ToolUpdate, update acp.Update) transcript.Child
 	}
 	agent := acp.Peek[struct{ Type, SubagentName, Status string }](update.RawOutput)
 	if status := qwenStatuses[agent.Status]; agent.Type == "task_execution" && status.Finished() {
-		return transcript.Child{ID: agent.SubagentName + "-" + call.ID, Call: call.ID, Status: status}
+		return transcript.Child{ID: qwenAgentID(agent.SubagentName, call.ID), Call: call.ID, Status: status}
 	}
 	return transcript.Child{}
 }

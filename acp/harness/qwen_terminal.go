@@ -40,7 +40,7 @@ func qwenRead(s screen) Sight {
 	footer, typed := qwenPrompt(s)
 	switch {
 	case strings.HasPrefix(s.title, "✳"):
-		return choiceDialog(s, "1. Yes, allow once")
+		return qwenDialog(s)
 	case strings.HasPrefix(s.title, "◐") || footer.shows("Enter to steer"):
 		return Sight{State: ConsoleWorking, HalfTyped: typed}
 	case footer.lines != nil && s.bracketed && s.title != "" && !qwenStarting(s):
@@ -51,6 +51,28 @@ func qwenRead(s screen) Sight {
 		return Sight{State: ConsoleUnknown}
 	}
 	return Sight{State: ConsoleStarting}
+}
+
+var qwenChoice = regexp.MustCompile(`^\d+\. `)
+
+// qwenDialog also knows the shorter dialog of a subagent, which has its call between a heading and the question.
+func qwenDialog(s screen) Sight {
+	const allowOnce = "1. Yes, allow once"
+	if sight := choiceDialog(s, allowOnce); sight.Permission {
+		return sight
+	}
+	bare := screen{lines: make([]string, len(s.lines))}
+	for y, line := range s.lines {
+		bare.lines[y] = strings.Trim(line, " │›")
+	}
+	heading := bare.last(func(line string) bool { return strings.HasPrefix(line, "Approval requested by ") })
+	first := bare.last(func(line string) bool { return strings.HasPrefix(line, "1. ") })
+	refusal := bare.row(bare.last(qwenChoice.MatchString))
+	if heading < 0 || first < heading || bare.row(first) != allowOnce || !strings.HasSuffix(refusal, ". No") {
+		return Sight{State: ConsoleBlocked}
+	}
+	call := strings.Join(strings.Fields(strings.Join(bare.lines[heading+1:first], " ")), " ")
+	return Sight{State: ConsoleBlocked, Permission: true, Asked: strings.TrimSuffix(call, " Do you want to proceed?")}
 }
 
 func qwenStarting(s screen) bool { return strings.Contains(s.row(s.y-2), "Initializing...") }

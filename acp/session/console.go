@@ -26,6 +26,8 @@ const (
 type console struct {
 	*harness.Console
 	sight harness.Sight
+	// asker is the child whose dialog is in sight, where that is certain.
+	asker, askerName string
 	// due is signalled when the queue may have something to send.
 	due chan struct{}
 }
@@ -94,7 +96,7 @@ func (s *Session) serveConsole(l *link) {
 		w.adopt(past)
 	}
 	s.edit(func() {
-		l.ready, l.requests = false, nil
+		l.ready, l.requests, c.asker = false, nil, ""
 		if s.turn != nil {
 			s.root.markCutOff()
 			s.closeConsoleTurn()

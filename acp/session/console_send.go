@@ -111,7 +111,7 @@ func (w *watcher) answer(sight harness.Sight) error {
 	allowed := make(chan bool, 1)
 	s.edit(func() {
 		call := transcript.ToolUpdate{Tool: transcript.Tool{Title: s.root.revealed(sight.Asked)}, Output: new("")}
-		l.requests = []request{{Request: transcript.Request{ID: acp.NextRequestID(), Call: call, Answers: consoleAnswers}, allowed: allowed}}
+		l.requests = []request{{Request: transcript.Request{ID: acp.NextRequestID(), From: l.console.askerName, Call: call, Answers: consoleAnswers}, allowed: allowed}}
 	})
 	select {
 	case allow := <-allowed:

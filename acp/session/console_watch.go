@@ -29,6 +29,9 @@ type watcher struct {
 
 	conversation string
 	transcript   harness.Transcript
+	// below reads what runs below the conversation above.
+	below harness.Below
+	above string
 	// moments is how much of the transcript has been taken in, and turns how many turns have been seen to end.
 	moments, turns int
 	// quietSince is when the program, or for one that reports no state its screen, was first seen at rest.
@@ -53,6 +56,9 @@ func (w *watcher) step() (again time.Duration) {
 	s.mu.Unlock()
 	if news {
 		w.follow(sight)
+	}
+	again = w.nameAsker(sight)
+	if news {
 		s.edit(func() {
 			if c.sight = sight; sight.State == harness.ConsoleWorking && s.turn == nil {
 				s.openConsoleTurn(w.link, Queued{})

@@ -147,11 +147,7 @@ func (c *claudeTree) begins(text string) (lastStep func(release func())) {
 func (c *claudeTree) runsEverything() {
 	const quoted = `[execute completed`
 	terminal := c.Status().Terminal
-	named := func(want string) {
-		if from := c.allows(); !terminal {
-			equal(c.t, from, want)
-		}
-	}
+	named := func(want string) { equal(c.t, c.allows(), want) }
 	ends := c.begins("@nest")
 	named("Inner")
 	c.inner.WaitReached(c.t)
@@ -190,7 +186,7 @@ func (c *claudeTree) runsEverything() {
 	ends = c.begins("use a workflow @flow")
 	named("")
 	c.has("/Run a probe Scan in_progress", "Run a probe/scanner Scan in_progress", "Run a probe/quick Scan completed")
-	if from := c.allows(); !terminal && from != "Run a probe" {
+	if from := c.allows(); terminal || from != "Run a probe" {
 		equal(c.t, from, "scanner")
 	}
 	c.has("/Run a probe Sum in_progress", "Run a probe/adder Sum in_progress")

@@ -24,9 +24,14 @@ type request struct {
 }
 
 func (s *Session) asked(l *link, from string, raw transcript.Request) {
-	r := request{Request: raw, in: s.recorderOf(from), child: from}
+	r := request{Request: raw, in: s.root, child: from}
 	if from != "" {
-		r.From = ChildName(s.tree.of(from).Child)
+		child := s.tree.of(from).Child
+		r.From = ChildName(child)
+		// Qwen's subagents do not stream, and make their calls in the session's own conversation.
+		if child.Streams || child.Call == "" || s.root.tools[raw.Call.ID] == nil {
+			r.in = s.recorderOf(from)
+		}
 	}
 	if r.Form == nil {
 		r.call = r.in.tool(raw.Call)

@@ -187,12 +187,12 @@ func ChildName(child transcript.Child) string {
 // describeTree fills in a status.
 func (s *Session) describeTree(status *Status) {
 	status.Tree, status.Below, status.RunningBelow = s.tree.children(), len(s.tree.nodes), s.tree.running
-	if s.link == nil || len(s.link.requests) == 0 {
+	if s.link == nil || len(s.link.requests) == 0 && (s.link.console == nil || s.link.console.asker == "") {
 		return
 	}
 	status.Tree = slices.Clone(status.Tree)
 	for i, child := range status.Tree {
-		status.Tree[i].NeedsYou = slices.ContainsFunc(s.link.requests, func(r request) bool { return r.child == child.ID })
+		status.Tree[i].NeedsYou = s.link.asks(child.ID)
 	}
 }
 

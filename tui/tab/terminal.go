@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -120,10 +121,15 @@ func (t *Tab) screenView(width, height int) pane.Frame {
 func (t *Tab) terminalStatus(width int) string {
 	s := t.Status
 	state := badge.Of(s, false).String()
+	var asks string
+	if i := slices.IndexFunc(s.Tree, func(child transcript.Child) bool { return child.NeedsYou }); i >= 0 {
+		asks = session.ChildName(s.Tree[i]) + " asks"
+		state = text.Join(state, theme.Warn.Render(asks))
+	}
 	if len(s.Queue) == 0 {
 		return text.Cut(text.Join(state, theme.Bad.Render(text.OneLine(t.unsaved())), theme.Warn.Render(t.warning)), width)
 	}
-	waits := theme.Warn.Render(text.OneLine(s.Waiting))
+	waits := theme.Warn.Render(text.OneLine(cmp.Or(asks, s.Waiting)))
 	if more := len(s.Queue) - 1; more > 0 {
 		waits = text.Join(waits, theme.Dim.Render(fmt.Sprintf("%d more", more)))
 	}
