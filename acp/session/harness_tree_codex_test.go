@@ -204,11 +204,12 @@ func codexLeavesShells(t *testing.T, route, other session.Route) {
 	o.halts()
 	o.grows(false, "/$ in_progress 0", "/$ in_progress 0")
 	equal(t, o.status.Tree[1].Title, outlineGate("never"))
+	if route == session.TerminalRoute { // the wire leaves out the first moments
+		o.opens(1, "before")
+	}
 	o.WriteFile(o.Path("first"), "")
 	o.grows(false, "/$ completed 0", "/$ in_progress 0")
-	if route == session.ACPRoute {
-		o.opens(0, "after")
-	}
+	o.opens(0, "after")
 	move := func() {
 		o.Start(session.Choices{Route: other})
 		o.reaches(session.Idle)
@@ -220,11 +221,8 @@ func codexLeavesShells(t *testing.T, route, other session.Route) {
 	for _, next := range []func(){o.stop, o.restart, move, o.adopt} {
 		next()
 		o.grows(false, "/$ completed 0", "/$ cancelled 0")
-		if route == session.ACPRoute {
-			o.opens(0, "after")
-		}
+		o.opens(0, "after")
 	}
-	o.opens(0, "after")
 }
 
 // followsOnTheTerminalRoute has the harness's own UI start an agent that outlives the turn.

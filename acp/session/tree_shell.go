@@ -35,3 +35,21 @@ func (s *Session) followShell(l *link, tool *transcript.Tool) {
 		s.childChanged(l, "", transcript.Child{ID: n.ID, Status: tool.Status})
 	}
 }
+
+// shellOutput reads a shell's own file, or else what the harness's files have of its call.
+func (v *ChildView) shellOutput(shell transcript.Child) (string, error) {
+	m := v.session.manager
+	if shell.Output != "" {
+		return m.tail(shell)
+	}
+	if v.below == nil {
+		return "", nil
+	}
+	past, _ := v.below.Conversation(v.id) // where the files have no call, there is no output
+	for _, moment := range past.Moments {
+		if call, ok := moment.Event.(transcript.ToolUpdate); ok && call.Output != nil {
+			return m.shown(shell, *call.Output, false), nil
+		}
+	}
+	return "", nil
+}

@@ -82,9 +82,10 @@ func (v *ChildView) fromMemory() (update ChildUpdate, onDisk bool) {
 		if above := s.tree.byID[n.Parent]; above != nil && above.talk != nil {
 			in = above.talk
 		}
+		onDisk = true // unless the conversation has its call
 		for seq := in.Len() - 1; seq >= 0 && update.Output == ""; seq-- {
 			if entry := in.At(seq); entry.Tool != nil && entry.Tool.ID == n.Call {
-				update.Output = lastPart(entry.Text, len(entry.Text) > TailSize)
+				update.Output, onDisk = lastPart(entry.Text, len(entry.Text) > TailSize), false
 			}
 		}
 	case n.Kind == transcript.ChildAgent && n.Streams && n.talk != nil && v.read == nil:
@@ -92,7 +93,7 @@ func (v *ChildView) fromMemory() (update ChildUpdate, onDisk bool) {
 	default:
 		return update, n.Kind != transcript.ChildWorkflow
 	}
-	return update, false
+	return update, onDisk
 }
 
 func (v *ChildView) fromDisk(update *ChildUpdate) (err error) {
@@ -104,7 +105,7 @@ func (v *ChildView) fromDisk(update *ChildUpdate) (err error) {
 		v.below = s.below()
 	}
 	if update.Child.Kind == transcript.ChildShell {
-		update.Output, err = s.manager.tail(update.Child)
+		update.Output, err = v.shellOutput(update.Child)
 		return err
 	}
 	if v.below == nil {
@@ -153,12 +154,17 @@ func (m *Manager) tail(shell transcript.Child) (string, error) {
 	// More is read than is shown, so that a secret that the cut runs through is still recognised.
 	from := max(info.Size()-2*TailSize, 0)
 	raw, err := io.ReadAll(io.NewSectionReader(file, from, info.Size()-from))
+	return m.shown(shell, string(raw), from > 0), err
+}
+
+// shown is the end of a shell's raw output, masked.
+func (m *Manager) shown(shell transcript.Child, raw string, cut bool) string {
 	stream := m.Redactor.Stream()
-	text := stream.Write(string(raw)).Text
+	text := stream.Write(raw).Text
 	if !shell.Running() {
 		text += stream.Flush().Text
 	}
-	return lastPart(text, from > 0 || len(text) > TailSize), err
+	return lastPart(text, cut || len(text) > TailSize)
 }
 
 // lastPart is the end of a text, from the start of a line where it is cut.

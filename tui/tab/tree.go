@@ -25,6 +25,8 @@ func (t *Tab) Below() tree.Source {
 		Answer: func() tea.Cmd {
 			if t.card != nil {
 				t.SetFocus(Request)
+			} else if t.onTerminal() {
+				t.SetFocus(Conversation)
 			}
 			return nil
 		},
