@@ -18,8 +18,13 @@ type Paths struct {
 	Uploads     string
 	SharedLocks string
 	Playbooks   string
-	Settings    string
-	State       string
+	Suggestions string
+	// Prefs is the web app's settings, which we only read.
+	Prefs string
+
+	Settings string
+	Prompts  string
+	State    string
 }
 
 // Locate derives the paths from an environment. Like the web app, it ignores XDG_CONFIG_HOME.
@@ -31,14 +36,18 @@ func Locate(getenv func(string) string) (Paths, error) {
 	config := filepath.Join(home, ".config", "agent-sessions")
 	data := filepath.Join(home, ".agent-sessions")
 	variables := cmp.Or(getenv("AGENT_SESSIONS_TEMPLATE_VARS"), filepath.Join(config, "template-variables.json"))
+	templates := cmp.Or(getenv("AGENT_SESSIONS_TEMPLATES"), filepath.Join(config, "templates.json"))
 	return Paths{
 		Home:        filepath.Clean(home),
-		Templates:   cmp.Or(getenv("AGENT_SESSIONS_TEMPLATES"), filepath.Join(config, "templates.json")),
+		Templates:   templates,
 		Variables:   variables,
 		Key:         cmp.Or(getenv("AGENT_SESSIONS_TEMPLATE_SECRETS_KEY"), filepath.Join(filepath.Dir(variables), "template-secrets.key")),
 		Uploads:     filepath.Join(data, "uploads"),
 		SharedLocks: cmp.Or(getenv("AGENT_SESSIONS_LOCK_DIR"), filepath.Join(data, "locks")),
 		Playbooks:   cmp.Or(getenv("AGENT_SESSIONS_PLAYBOOKS_DIR"), filepath.Join(config, "playbooks")),
+		Suggestions: cmp.Or(getenv("AGENT_SESSIONS_TEMPLATE_SUGGESTIONS"), filepath.Join(filepath.Dir(templates), "template-suggestions.json")),
+		Prefs:       cmp.Or(getenv("AGENT_SESSIONS_PREFS"), filepath.Join(config, "prefs.json")),
+		Prompts:     filepath.Join(config, "battlelab", "prompts"),
 		Settings:    filepath.Join(config, "battlelab.toml"),
 		State:       filepath.Join(data, "battlelab"),
 	}, nil

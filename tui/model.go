@@ -7,7 +7,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/acp/session"
-	"battlelab/store/library"
 	"battlelab/tui/approve"
 	"battlelab/tui/clipboard"
 	"battlelab/tui/composer"
@@ -16,10 +15,8 @@ import (
 	"battlelab/tui/keys"
 	"battlelab/tui/logbook"
 	"battlelab/tui/pane"
-	"battlelab/tui/shelf"
 	"battlelab/tui/tab"
 	"battlelab/tui/theme"
-	"battlelab/tui/variables"
 	"battlelab/tui/widget/text"
 )
 
@@ -48,16 +45,16 @@ type model struct {
 func newModel(ctx context.Context, options Options) *model {
 	m := &model{label: options.Label, sessions: options.Sessions}
 	m.desk = desk.New(tab.Shared{
-		Host: m, Sessions: options.Sessions, Library: options.Library,
+		Host: m, Sessions: options.Sessions, Library: options.Library, Assistant: options.Assistant,
 		History: composer.NewHistory(), Files: composer.NewFiles(), Actions: m.actions,
 	}, options.Dir)
 	m.page = m.desk
-	book := logbook.New(ctx, m, logbook.Options{Sessions: options.Sessions, Dir: options.Dir, Show: func(id string) tea.Cmd {
+	book := logbook.New(ctx, m, logbook.Options{Sessions: options.Sessions, Assistant: options.Assistant, Dir: options.Dir, Show: func(id string) tea.Cmd {
 		return m.toDesk(func() tea.Cmd { return m.desk.Open(id) })
 	}})
 	m.pages = []page{
 		{m.desk, "Sessions", keys.Sessions},
-		{m.libraryPage(options.Library, book.OfferErase), "Library", keys.Library},
+		{m.libraryPage(options, book.OfferErase), "Library", keys.Library},
 		{book, "Logbook", keys.Logbook},
 	}
 	if options.First != nil {
@@ -66,21 +63,6 @@ func newModel(ctx context.Context, options Options) *model {
 	m.inbox = approve.New(m, m.desk.Ring)
 	m.start = tea.Batch(m.desk.Start(ctx), m.inbox.Follow(ctx, options.Approvals))
 	return m
-}
-
-func (m *model) libraryPage(lib *library.Library, secretSaved func() tea.Cmd) pane.Page {
-	show := m.sessions.Redactor.Text
-	use := func(t library.Template) tea.Cmd {
-		m.desk.UseTemplate(t, m.toDesk)
-		return nil
-	}
-	m.gallery = gallery.New(m, gallery.Options{Library: lib, Paths: m.sessions.Paths, Show: show, Use: use})
-	return shelf.New(
-		shelf.Tab{Name: "Templates", Page: m.gallery},
-		shelf.Tab{Name: "Variables", Page: variables.New(m, variables.Options{
-			Library: lib, Show: show, Changed: m.sessions.RefreshSecretsSoon, SecretSaved: secretSaved,
-		})},
-	)
 }
 
 func (m *model) Init() tea.Cmd { return m.start }

@@ -9,6 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/acp/assist"
 	"battlelab/acp/control"
 	"battlelab/acp/session"
 	"battlelab/store/library"
@@ -16,8 +17,9 @@ import (
 
 // Options is what the workbench shows.
 type Options struct {
-	Sessions *session.Manager
-	Library  *library.Library
+	Sessions  *session.Manager
+	Library   *library.Library
+	Assistant *assist.Assistant
 	// Approvals, if any, is where agents' requests come from.
 	Approvals *control.Approvals
 	// Dir is where a new session starts.

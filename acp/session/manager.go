@@ -80,6 +80,12 @@ func NewManager(config Config) *Manager {
 	return m
 }
 
+// Registry is where the packages above keep their records.
+func (m *Manager) Registry() *registry.Registry { return m.registry }
+
+// Library is the templates and variables.
+func (m *Manager) Library() *library.Library { return m.library }
+
 var errClosed = errors.New("battlelab is closing")
 
 // admit counts in something that starts a process, unless the manager is closed. The caller marks it done.

@@ -66,6 +66,12 @@ func (m *Manager) RefreshSecrets() error {
 	return err
 }
 
+// RereadSecrets is [Manager.RefreshSecrets] with the store read in full, for text that is about to leave the machine.
+func (m *Manager) RereadSecrets() error {
+	m.secrets.Distrust()
+	return m.RefreshSecrets()
+}
+
 // RefreshSecretsSoon is [Manager.RefreshSecrets] without the wait. A failure shows in [Manager.SecretsProblem].
 func (m *Manager) RefreshSecretsSoon() { go func() { _ = m.RefreshSecrets() }() }
 

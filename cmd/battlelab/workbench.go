@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"battlelab/acp/assist"
 	"battlelab/acp/control"
 	"battlelab/acp/session"
 	"battlelab/store/config"
@@ -54,7 +55,7 @@ func (a *app) workbench(ctx context.Context, dir string, launch launchFlags, lab
 	}
 	server := control.Serve(sessions, a.library)
 	defer server.Close()
-	options := tui.Options{Sessions: sessions, Approvals: server.Approvals, Library: a.library, Dir: dir, Label: label}
+	options := tui.Options{Sessions: sessions, Approvals: server.Approvals, Library: a.library, Assistant: assist.New(sessions), Dir: dir, Label: label}
 	if options.First, err = launch.first(sessions, dir); err != nil {
 		return err
 	}

@@ -64,6 +64,7 @@ type AI struct {
 	CheapModel   string
 	APIKeyEnv    string // the name of an environment variable
 	APIKeySecret string // the name of a stored secret
+	Timeout      int    // in seconds, or 0 for the default
 }
 
 // Load reads the settings at path. A missing file gives the defaults, and so does an error, along with it.
@@ -145,6 +146,7 @@ func (a *AI) read(v value) {
 		"cheap_model":    text(&a.CheapModel),
 		"api_key_env":    text(&a.APIKeyEnv),
 		"api_key_secret": text(&a.APIKeySecret),
+		"timeout":        count(&a.Timeout),
 	})
 	if a.Harness != "" && a.BaseURL != "" {
 		v.fail("set either harness or base_url, not both")

@@ -56,6 +56,13 @@ func (s *Secrets) Refresh() (version int, err error) {
 	return s.version, s.problem
 }
 
+// Distrust makes the next [Secrets.Refresh] read the store, whether or not it seems to have changed.
+func (s *Secrets) Distrust() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stamp = ""
+}
+
 func (s *Secrets) read() {
 	stored, err := s.library.Secrets()
 	if s.version == 0 || (err == nil) != (s.problem == nil) {

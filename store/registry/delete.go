@@ -7,12 +7,12 @@ import (
 	"os"
 )
 
-// Delete removes the session that is held, with its transcript, its index, its sent history and its lock, for good.
+// Delete removes the session that is held, with its transcript, its index, its sent history, its records and its lock, for good.
 func (r *Registry) Delete(hold *Hold) error {
 	id := hold.holder.Session
 	err := r.use(func(db *sql.DB) error {
 		return transact(db, func(tx *sql.Tx) error {
-			_, err := tx.Exec("DELETE FROM sent WHERE session = ?1; DELETE FROM sessions WHERE id = ?1", id)
+			_, err := tx.Exec("DELETE FROM sent WHERE session = ?1; DELETE FROM records WHERE session = ?1; DELETE FROM sessions WHERE id = ?1", id)
 			return err
 		})
 	})

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"battlelab/redact"
 	"battlelab/store/transcript"
 )
 
@@ -41,7 +42,7 @@ func (s sweep) run(ctx context.Context, do func(step func(*sql.Tx) error) error)
 			keys = append(keys, 0)
 			return rows.Scan(&keys[len(keys)-1])
 		})
-		return errors.Join(err, s.history(tx))
+		return errors.Join(err, s.history(tx), s.records(tx))
 	})
 	for _, key := range keys {
 		if err = errors.Join(err, context.Cause(ctx)); err != nil {
@@ -96,18 +97,31 @@ func (s sweep) record(tx *sql.Tx, session int64) error {
 }
 
 func (s sweep) history(tx *sql.Tx) error {
+	return s.bodies(tx, "sent", func(was string) (string, error) {
+		return recode(was, func(sent *Sent) {
+			sent.Title = s.Title(sent.Title)
+			s.message(&sent.Message)
+		})
+	})
+}
+
+func (s sweep) records(tx *sql.Tx) error {
+	return s.bodies(tx, "records", func(was string) (string, error) {
+		now, err := redact.InJSON([]byte(was), s.Text)
+		return string(now), err
+	})
+}
+
+func (s sweep) bodies(tx *sql.Tx, table string, mask func(body string) (string, error)) error {
 	changed := map[int64]string{}
-	rows, err := tx.Query("SELECT key, body FROM sent")
+	rows, err := tx.Query("SELECT key, body FROM " + table)
 	err = each(rows, err, func() error {
 		var key int64
 		var was string
 		if err := rows.Scan(&key, &was); err != nil {
 			return err
 		}
-		now, err := recode(was, func(sent *Sent) {
-			sent.Title = s.Title(sent.Title)
-			s.message(&sent.Message)
-		})
+		now, err := mask(was)
 		if s.erasing && now != was {
 			changed[key] = now
 		}
@@ -115,7 +129,7 @@ func (s sweep) history(tx *sql.Tx) error {
 	})
 	for key, body := range changed {
 		if err == nil {
-			_, err = tx.Exec("UPDATE sent SET body = ? WHERE key = ?", body, key)
+			_, err = tx.Exec("UPDATE "+table+" SET body = ? WHERE key = ?", body, key)
 		}
 	}
 	return err

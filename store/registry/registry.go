@@ -93,6 +93,15 @@ CREATE TABLE sent (
 	session TEXT NOT NULL,
 	body    TEXT NOT NULL
 ) STRICT;
+`, `
+CREATE TABLE records (
+	key     INTEGER PRIMARY KEY,
+	kind    TEXT NOT NULL,
+	id      TEXT NOT NULL,
+	session TEXT NOT NULL,
+	body    TEXT NOT NULL,
+	UNIQUE (kind, id)
+) STRICT;
 `}
 
 // Registry is the database in a state folder. It opens at its first use, so that start-up never waits for it.

@@ -51,6 +51,7 @@ const (
 	ByUser     Author = "user"
 	ByTemplate Author = "template"
 	ByAgent    Author = "agent"
+	ByHandoff  Author = "handoff"
 )
 
 // Image is a picture on disk.

@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/acp/assist"
 	"battlelab/acp/session"
 	"battlelab/store/registry"
 	"battlelab/tui/pane"
@@ -20,7 +21,8 @@ const mostHits = 100
 
 // Options connects the page to the rest of the workbench.
 type Options struct {
-	Sessions *session.Manager
+	Sessions  *session.Manager
+	Assistant *assist.Assistant
 	// Dir is where an export goes unless the user says otherwise.
 	Dir string
 	// Show brings a session up on the Sessions page.

@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/acp/assist"
 	"battlelab/acp/session"
 	"battlelab/store/library"
 	"battlelab/store/transcript"
@@ -19,11 +20,12 @@ import (
 
 // Shared is what all tabs have in common.
 type Shared struct {
-	Host     pane.Host
-	Sessions *session.Manager
-	Library  *library.Library
-	History  *composer.History
-	Files    *composer.Files
+	Host      pane.Host
+	Sessions  *session.Manager
+	Library   *library.Library
+	Assistant *assist.Assistant
+	History   *composer.History
+	Files     *composer.Files
 	// Actions lists everything that can be done now, the tab's own actions among them. Some are commands.
 	Actions func() []keys.Binding
 }

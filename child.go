@@ -1,0 +1,50 @@
+package transcript
+
+import "time"
+
+// ChildKind says what runs below a session.
+type ChildKind string
+
+// The kinds of child. The zero value is an agent.
+const (
+	ChildAgent    ChildKind = ""
+	ChildWorkflow ChildKind = "workflow"
+	ChildShell    ChildKind = "shell"
+)
+
+// Child is something that runs below a session. As an event, it starts or changes the child with
+// its ID, and a zero field leaves the child's own as it is.
+type Child struct {
+	ID string `json:"id"`
+	// Parent is the child that this one runs below, or "". An event that comes for a child's own session need not name it.
+	Parent string    `json:"parent,omitempty"`
+	Kind   ChildKind `json:"kind,omitempty"`
+	Title  string    `json:"title,omitempty"`
+	// Phase is a workflow's current phase, or the one that an agent of it belongs to.
+	Phase string `json:"phase,omitempty"`
+	// Status is Pending where the harness does not know.
+	Status Status `json:"status,omitempty"`
+	Tokens int    `json:"tokens,omitempty"`
+	// Heard is when it last gave a sign of life. A live event may leave the times to the session.
+	Started time.Time `json:"started,omitzero"`
+	Ended   time.Time `json:"ended,omitzero"`
+	Heard   time.Time `json:"-"`
+	// Call is the id of the tool call that started it, or of the row that stands for one.
+	Call string `json:"call,omitempty"`
+	// Output is the file that a shell writes to. Without one, its output is its call's.
+	Output string `json:"output,omitempty"`
+	// Streams is set for an agent that is a session of its own on the wire, and Stoppable where that can be cancelled.
+	Streams   bool `json:"streams,omitempty"`
+	Stoppable bool `json:"-"`
+	// NeedsYou is set by the session while the child waits for an answer.
+	NeedsYou bool `json:"-"`
+}
+
+// Running reports whether the child is known to be at work.
+func (c Child) Running() bool { return c.Status == InProgress }
+
+// Activity is a harness's own word on whether its agent works, also where no prompt is open.
+type Activity bool
+
+func (Child) event()    {}
+func (Activity) event() {}
