@@ -10,22 +10,23 @@ import (
 // IsCredential reports whether a setting looks like a credential, by its name or by its value.
 // In doubt it says yes: a secret kept as text costs more than text kept as a secret.
 func IsCredential(name, value string) bool {
-	return namesCredential(name) || HoldsCredential(value)
+	return namesCredential(name) || valueShape().MatchString(value)
 }
 
-// HoldsCredential reports whether text holds something that is a credential by its shape alone.
-func HoldsCredential(text string) bool { return credentialShape().MatchString(text) }
-
-var credentialShapes = []string{
+// valueShapes are enough in the value of a setting, where there is no talk or code to tell them from.
+var valueShapes = []string{
 	`-----BEGIN [A-Z0-9 ]*PRIVATE KEY`,
-	`\beyJ[\w-]{8,}\.[\w-]{8,}\.`,                 // a JSON web token
 	`(?i)\b(?:bearer|basic) [\w.~+/-]{20,}`,       // an Authorization header
 	`://[^\s/:@]*:(?:[^\s/@]+|[^\s/@\d][^\s@]*)@`, // a URL with a password, which a port is not
 	`://[0-9a-f]{32,}@`,                           // a URL whose user is a key
 	`\b\w+:\S+@(?:tcp|unix)\(`,                    // a MySQL data source
 	`(?i)(?:password|passwd|pwd|secret|token|(?:api|access|account)[_-]?key|[?&](?:key|sig|signature))"?(?:=|": *")[^\s;&"]`,
 	`hooks\.slack\.com/\w+/\S{16,}|discord(?:app)?\.com/api/webhooks/\S{16,}`,
+}
 
+// vendorShapes are tokens that say who issued them.
+var vendorShapes = []string{
+	`\beyJ[\w-]{8,}\.[\w-]{8,}\.`,             // a JSON web token
 	`\bsk-[\w-]{20,}`,                         // OpenAI, Anthropic, OpenRouter
 	`\b(?:[sr]k_(?:live|test)|whsec)_\w{16,}`, // Stripe
 	`\b(?:gh[pousr]|github_pat)_\w{20,}`,      // GitHub
@@ -40,8 +41,11 @@ var credentialShapes = []string{
 
 // The expressions are compiled on first use, which keeps them out of start-up.
 var (
-	credentialShape = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:` + strings.Join(credentialShapes, `)|(?:`) + `)`)
+	valueShape = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:` + strings.Join(slices.Concat(valueShapes, vendorShapes), `)|(?:`) + `)`)
+	})
+	vendorStart = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:` + strings.Join(vendorShapes, `|`) + `)`)
 	})
 	// nameWord splits API_KEY, api-key and apiKey alike.
 	nameWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Z]+[a-z]*|[a-z]+`) })
@@ -80,4 +84,16 @@ func namesCredential(name string) bool {
 	return false
 }
 
-func isAmong(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
+func isAmong(list, word string) bool {
+	for at := 0; word != ""; at++ {
+		i := strings.Index(list[at:], word)
+		if i < 0 {
+			break
+		}
+		at += i
+		if end := at + len(word); (at == 0 || list[at-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return true
+		}
+	}
+	return false
+}
