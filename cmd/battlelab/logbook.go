@@ -15,12 +15,22 @@ import (
 )
 
 func logbookCommand() *cobra.Command {
-	return group("logbook", "Search the stored conversations, and erase secrets from them", searchCommand(), eraseCommand())
+	return group("logbook", "Search the stored conversations, ask about them, and erase secrets from them", searchCommand(), askCommand(), eraseCommand())
+}
+
+type filterFlags struct{ project, harness, since, until string }
+
+func (f *filterFlags) declare(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.project, "project", "", "only in the project of this `DIR`")
+	flags.StringVar(&f.harness, "harness", "", "only on the harness with this `NAME`")
+	flags.StringVar(&f.since, "since", "", "only on or after this local `DATE`, as YYYY-MM-DD")
+	flags.StringVar(&f.until, "until", "", "only on or before this local `DATE`")
 }
 
 type searchFlags struct {
-	project, harness, since, until string
-	limit                          int
+	filterFlags
+	limit int
 }
 
 func searchCommand() *cobra.Command {
@@ -37,22 +47,24 @@ Words in double quotes must stand together; nothing else is syntax. Put -- befor
 		Args: cobra.MinimumNArgs(1),
 		RunE: onSessions(f.run),
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&f.project, "project", "", "only in the project of this `DIR`")
-	flags.StringVar(&f.harness, "harness", "", "only on the harness with this `NAME`")
-	flags.StringVar(&f.since, "since", "", "only on or after this local `DATE`, as YYYY-MM-DD")
-	flags.StringVar(&f.until, "until", "", "only on or before this local `DATE`")
-	flags.IntVar(&f.limit, "limit", 50, "print at most this many hits")
+	f.declare(cmd)
+	cmd.Flags().IntVar(&f.limit, "limit", 50, "print at most this many hits")
 	return withJSON(cmd)
 }
 
 const mostHits = 10_000
 
 func (f *searchFlags) query(sessions *session.Manager, words []string) (q registry.Query, err error) {
-	q.Text, q.Limit, q.Harness = strings.Join(words, " "), f.limit, f.harness
+	q.Text, q.Limit = strings.Join(words, " "), f.limit
 	if f.limit < 1 || f.limit > mostHits {
 		return q, misused("--limit takes a number from 1 to %d", mostHits)
 	}
+	q.Filter, err = f.filter(sessions)
+	return q, err
+}
+
+func (f *filterFlags) filter(sessions *session.Manager) (q registry.Filter, err error) {
+	q.Harness = f.harness
 	if q.Since, err = midnight("--since", f.since, 0); err != nil {
 		return q, err
 	}
@@ -89,6 +101,11 @@ type foundJSON struct {
 	Snippet string    `json:"snippet"`
 }
 
+func foundAt(h session.Hit) foundJSON {
+	s := h.Status
+	return foundJSON{s.ID, s.Name(), s.Project, s.Session.Harness, h.Seq, string(h.Kind), h.At, h.Snippet.String()}
+}
+
 func (f *searchFlags) run(c *sessionConsole, words []string) error {
 	query, err := f.query(c.sessions, words)
 	if err != nil {
@@ -102,7 +119,7 @@ func (f *searchFlags) run(c *sessionConsole, words []string) error {
 	rows := [][]string{{"SESSION", "WHEN", "TITLE", "TEXT"}}
 	for _, h := range hits {
 		s := h.Status
-		found = append(found, foundJSON{s.ID, s.Name(), s.Project, s.Session.Harness, h.Seq, string(h.Kind), h.At, h.Snippet.String()})
+		found = append(found, foundAt(h))
 		rows = append(rows, []string{s.ID, localMinute(h.At), text.Cut(s.Name(), 30), h.Snippet.String()})
 	}
 	switch len(hits) {

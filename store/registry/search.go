@@ -18,13 +18,14 @@ type Filter struct {
 	Since, Until time.Time
 }
 
-func (f Filter) covers(at time.Time) bool {
+// Covers reports whether a moment is within the filter's dates.
+func (f Filter) Covers(at time.Time) bool {
 	return !at.Before(f.Since) && (f.Until.IsZero() || at.Before(f.Until))
 }
 
 // Allows reports whether a session is within the filter, going by when it was last active.
 func (f Filter) Allows(s Session) bool {
-	return cmp.Or(f.Project, s.Project) == s.Project && cmp.Or(f.Harness, s.Harness) == s.Harness && f.covers(s.Active)
+	return cmp.Or(f.Project, s.Project) == s.Project && cmp.Or(f.Harness, s.Harness) == s.Harness && f.Covers(s.Active)
 }
 
 const inWorkspaces = "workspace IN (SELECT id FROM workspaces WHERE :project IN ('', project) AND :harness IN ('', harness))"
@@ -43,6 +44,12 @@ type Query struct {
 	Filter
 	// Limit is the most hits to give.
 	Limit int
+	// Among, unless nil, has the ids of the only sessions to search.
+	Among map[string]bool
+	// Only, unless nil, has the last word on an entry that matches. It gets the entry masked, and a title as Seq [InTitle].
+	Only func(transcript.Entry) bool
+	// OnePerSession gives one late hit for each session, so that a long conversation crowds out no other.
+	OnePerSession bool
 }
 
 // Masks hide the secrets in stored text.
@@ -73,16 +80,21 @@ type search struct {
 	terms terms
 	// hits is the best so far, newest first.
 	hits []Hit
+	// closed has the sessions that can give no more hits.
+	closed map[int64]bool
 }
 
 // Search gives the hits, newest first. Text is matched as it reads when masked, so no query can tell what a mask hides.
 func (r *Registry) Search(ctx context.Context, query Query, masks Masks) ([]Hit, error) {
-	s := search{Query: query, masks: masks, terms: parseTerms(query.Text)}
+	s := search{Query: query, masks: masks, terms: parseTerms(query.Text), closed: map[int64]bool{}}
 	if len(s.terms) == 0 || query.Limit <= 0 {
 		return nil, nil
 	}
 	err := r.survey(ctx, func(tx *sql.Tx) error {
 		s.tx = tx
+		if err := s.closeOthers(); err != nil {
+			return err
+		}
 		if err := s.searchEntries(); err != nil {
 			return err
 		}
@@ -107,6 +119,20 @@ func (r *Registry) survey(ctx context.Context, work func(*sql.Tx) error) error {
 	return cmp.Or(context.Cause(ctx), err)
 }
 
+func (s *search) closeOthers() error {
+	if s.Among == nil {
+		return nil
+	}
+	var key int64
+	var id string
+	rows, err := s.tx.Query("SELECT key, id FROM sessions")
+	return each(rows, err, func() error {
+		err := rows.Scan(&key, &id)
+		s.closed[key] = !s.Among[id]
+		return err
+	})
+}
+
 // oldest is the time that a new hit has to reach.
 func (s *search) oldest() time.Time {
 	if len(s.hits) < s.Limit {
@@ -118,7 +144,7 @@ func (s *search) oldest() time.Time {
 // consider keeps an entry if it is among the latest that match.
 func (s *search) consider(session int64, entry transcript.Entry, mask func(string) string) {
 	hit := Hit{key: session, Seq: entry.Seq, Kind: entry.Kind, At: entry.At}
-	if !s.covers(hit.At) || hit.At.Before(s.oldest()) {
+	if s.closed[session] || !s.Covers(hit.At) || hit.At.Before(s.oldest()) {
 		return
 	}
 	text, ok := s.terms.find(entry.Texts)
@@ -126,12 +152,14 @@ func (s *search) consider(session int64, entry transcript.Entry, mask func(strin
 		return
 	}
 	if masked, changed := entry.Mapped(mask); changed {
+		entry = masked
 		text, ok = s.terms.find(masked.Texts)
 	}
 	place, known := slices.BinarySearchFunc(s.hits, hit, func(a, b Hit) int {
 		return cmp.Or(b.At.Compare(a.At), cmp.Compare(b.key, a.key), b.Seq-a.Seq)
 	})
-	if ok && !known {
+	if ok && !known && (s.Only == nil || s.Only(entry)) {
+		s.closed[session] = s.OnePerSession
 		hit.Snippet = s.terms.snippet(text)
 		s.hits = slices.Insert(s.hits, place, hit)
 		s.hits = s.hits[:min(len(s.hits), s.Limit)]
@@ -147,6 +175,9 @@ func (s *search) searchEntries() error {
 	for _, c := range candidates {
 		if c.latest < s.oldest().UnixMilli() {
 			break
+		}
+		if s.closed[c.session] {
+			continue
 		}
 		entries, err := readSpan(batches, c.session, c.span)
 		if err != nil {

@@ -19,7 +19,8 @@ var (
 	pageUp   = keys.Declare("logbook.page_up", "Move up a page of the Logbook", "pgup")
 	pageDown = keys.Declare("logbook.page_down", "Move down a page of the Logbook", "pgdown")
 	read     = keys.Declare("logbook.read", "Read the conversation", "enter").Hint("read")
-	back     = keys.Declare("logbook.back", "Close the conversation, or clear the search", "esc").Hint("back")
+	back     = keys.Declare("logbook.back", "Close the conversation or the answer, or clear the search", "esc").Hint("back")
+	ask      = keys.Declare("logbook.ask", "Ask the model what is typed, as a question about your sessions", "ctrl+o").Hint("ask")
 	filter   = keys.Declare("logbook.filter", "Filter by project, harness or date", "tab").Hint("filter")
 	resume   = keys.Declare("logbook.resume", "Resume the session", "ctrl+r").Hint("resume")
 	save     = keys.Declare("logbook.export", "Export the conversation to a file", "ctrl+s").Hint("export")
@@ -34,8 +35,15 @@ func (l *Logbook) Bindings() []keys.Binding {
 		return append(append(l.reader.Bindings(), back.Call(func() { l.reader = nil })), l.sessionBindings()...)
 	}
 	by := func(n int) func() { return func() { l.list.Select(l.list.Selected() + n) } }
-	bindings := append([]keys.Binding{l.onRow(read, l.read), filter.Call(func() { l.pickFilter(l.facets()...) })}, l.sessionBindings()...)
-	if !l.query.Empty() {
+	bindings := append([]keys.Binding{l.onRow(read, l.read), ask.Do(l.ask), filter.Call(func() { l.pickFilter(l.facets()...) })}, l.sessionBindings()...)
+	page := func(n int) func() { return by(n * l.listHeight) }
+	if l.answer != nil {
+		page = func(n int) func() { return func() { l.answer.scroll(n) } }
+		bindings = append(bindings, back.Do(func() tea.Cmd {
+			l.answer = nil
+			return l.search(false)
+		}))
+	} else if !l.query.Empty() {
 		bindings = append(bindings, back.Do(func() tea.Cmd {
 			l.query.SetText("")
 			return l.search(false)
@@ -43,7 +51,7 @@ func (l *Logbook) Bindings() []keys.Binding {
 	}
 	return append(bindings,
 		l.onRow(optOut, l.askToOptOut), erase.Do(l.askToErase),
-		up.Call(by(-1)), down.Call(by(1)), pageUp.Call(by(-l.listHeight)), pageDown.Call(by(l.listHeight)),
+		up.Call(by(-1)), down.Call(by(1)), pageUp.Call(page(-1)), pageDown.Call(page(1)),
 	)
 }
 

@@ -1,4 +1,4 @@
-// Package logbook is the Logbook page: every stored session, to search, read, resume, export or delete.
+// Package logbook is the Logbook page: every stored session, to search, ask about, read, resume, export or delete.
 package logbook
 
 import (
@@ -44,6 +44,7 @@ type Logbook struct {
 	// pending is the search under way, or nil.
 	pending *pending
 	failure error
+	answer  *answer
 	// reader takes the list's place while a conversation is being read.
 	reader *reader
 
@@ -62,6 +63,8 @@ type shelf struct {
 type row struct {
 	*session.Status
 	hit *registry.Hit
+	// why is the model's reason for a link.
+	why string
 }
 
 type pending struct {
@@ -72,7 +75,7 @@ type pending struct {
 
 // New returns the page. It reads nothing until it is entered.
 func New(ctx context.Context, host pane.Host, options Options) *Logbook {
-	query := editor.New(editor.Options{SingleLine: true, Placeholder: "Type to search every conversation", Limit: 1000})
+	query := editor.New(editor.Options{SingleLine: true, Placeholder: "Type to search every conversation, or to ask a question", Limit: 1000})
 	return &Logbook{Options: options, host: host, ctx: ctx, query: query}
 }
 
@@ -87,6 +90,9 @@ func (l *Logbook) reload() tea.Cmd {
 		if l.shelf, l.failure = read, err; err != nil {
 			l.show(nil, false)
 			return nil
+		}
+		if l.answer != nil {
+			l.answer.mask(l.Sessions.Redactor.Text)
 		}
 		l.rows = slices.DeleteFunc(l.rows, func(r row) bool { return read.byID[r.ID] == nil })
 		l.show(l.rows, true)
@@ -118,6 +124,10 @@ func (l *Logbook) search(stay bool) tea.Cmd {
 		l.pending.cancel()
 	}
 	l.pending, l.failure = nil, nil
+	if l.answer != nil {
+		l.show(l.links(), stay)
+		return nil
+	}
 	query := registry.Query{Text: l.query.Text(), Filter: l.filters.now(), Limit: mostHits}
 	if !l.searching() {
 		var rows []row
@@ -148,7 +158,7 @@ func (l *Logbook) find(ctx context.Context, query registry.Query) ([]row, error)
 	hits, err := l.Sessions.Search(ctx, query)
 	rows := make([]row, len(hits))
 	for i := range hits {
-		rows[i] = row{&hits[i].Status, &hits[i].Hit}
+		rows[i] = row{Status: &hits[i].Status, hit: &hits[i].Hit}
 	}
 	return rows, err
 }
@@ -178,7 +188,7 @@ func (l *Logbook) edit(msg tea.Msg) tea.Cmd {
 	if err := l.query.Refused(); err != nil {
 		l.host.Fail(err)
 	}
-	if l.query.Version() == before {
+	if l.query.Version() == before || l.answer != nil {
 		return cmd
 	}
 	return tea.Batch(cmd, l.search(false))

@@ -1,6 +1,9 @@
 package logbook
 
 import (
+	"cmp"
+	"strings"
+
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/store/registry"
@@ -19,7 +22,7 @@ type reader struct {
 func (l *Logbook) read(r row) tea.Cmd {
 	open := func() (*reader, error) {
 		status, entries, err := l.Sessions.Read(r.ID)
-		opened := &reader{chat.New(l.host, status.Dir), row{&status, r.hit}}
+		opened := &reader{chat.New(l.host, status.Dir), row{Status: &status, hit: r.hit}}
 		opened.Apply(entries)
 		return opened, err
 	}
@@ -29,7 +32,9 @@ func (l *Logbook) read(r row) tea.Cmd {
 		if r.hit == nil || r.hit.Seq == registry.InTitle {
 			return nil
 		}
-		return opened.Reveal(r.hit.Seq, r.hit.Snippet.Match)
+		// A link may lead to a message that holds none of the question's words.
+		start, _, _ := strings.Cut(r.hit.Snippet.After, " ")
+		return opened.Reveal(r.hit.Seq, cmp.Or(r.hit.Snippet.Match, start))
 	})
 }
 

@@ -17,6 +17,8 @@ const (
 	listY = 3
 	// snippetRows is the room below the list for the selected hit.
 	snippetRows = 2
+	// fewestLinks is the room that a long answer leaves for its links.
+	fewestLinks = 3
 )
 
 // View implements [pane.Pane].
@@ -29,14 +31,21 @@ func (l *Logbook) View(width, height int) pane.Frame {
 	frame.Stack(l.query.View(width-4, 1), " "+theme.Accent.Render(theme.Prompt)+" ", 3)
 	l.zones.Add(3, 0, width-4, 1, l.edit)
 	frame.Add(l.filterBar(width-1), "")
+	var details pane.Frame
+	if len(l.rows) > 0 {
+		details = l.details(l.rows[l.list.Selected()], width-2)
+	}
+	if l.answer != nil {
+		frame.Stack(l.answer.view(width-2, height-listY-len(details.Lines)-max(min(len(l.rows), fewestLinks), 1)), " ", 1)
+	}
+	top := len(frame.Lines)
 	if len(l.rows) == 0 {
-		frame.Stack(pane.Centred(width, height-listY, l.whyEmpty(width-4)...), "", 0)
+		frame.Stack(pane.Centred(width, max(height-top, 1), l.whyEmpty(width-4)...), "", 0)
 		return frame.Sized(height)
 	}
-	details := l.details(l.rows[l.list.Selected()], width-2)
-	l.listHeight = max(height-listY-len(details.Lines), 1)
+	l.listHeight = max(height-top-len(details.Lines), 1)
 	frame.Stack(pane.Frame{Lines: l.list.View(width-2, l.listHeight, l.row)}.Sized(l.listHeight), " ", 1)
-	l.zones.Add(0, listY, width, l.listHeight, l.mouse)
+	l.zones.Add(0, top, width, l.listHeight, l.mouse)
 	frame.Stack(details, " ", 1)
 	return frame.Sized(height)
 }
@@ -65,6 +74,8 @@ func (l *Logbook) filterBar(width int) string {
 	}
 	count := text.Count(len(l.rows), "session")
 	switch {
+	case l.answer != nil:
+		count = text.Count(len(l.rows), "link")
 	case l.pending != nil:
 		count = "searching" + theme.Ellipsis
 	case l.searching() && len(l.rows) == mostHits:
@@ -79,12 +90,14 @@ func (l *Logbook) whyEmpty(width int) []string {
 	switch {
 	case l.failure != nil:
 		return text.Wrap(theme.Failed+" "+l.Sessions.Redactor.Text(l.failure.Error()), width, theme.Bad)
+	case l.answer != nil:
+		return []string{text.Join(text.Hint(ask.Key(), "asks what is typed"), text.Hint(back.Key(), "goes back to searching"))}
 	case l.pending != nil || l.byID == nil:
 		return nil
 	case len(l.sessions) == 0:
 		return []string{"Every conversation is kept here, once there is one.", "", text.Hint(keys.NewSession.Key(), "starts a session")}
 	case l.searching():
-		return []string{"Nothing matches.", "", text.Hint(back.Key(), "clears the search"), text.Hint(filter.Key(), "changes the filters")}
+		return []string{"Nothing matches.", "", text.Hint(ask.Key(), "asks it as a question"), text.Hint(back.Key(), "clears the search"), text.Hint(filter.Key(), "changes the filters")}
 	}
 	return []string{"No session is within the filters.", "", text.Hint(filter.Key(), "changes them")}
 }
@@ -97,6 +110,9 @@ func (l *Logbook) row(i, width int, _ bool) string {
 			about = "archived" + theme.Dot + about
 		}
 		return text.Spread(lead(r, r.Active)+r.Name(), theme.Dim.Render(text.Cut(about, width/3)), width)
+	}
+	if r.why != "" {
+		return lead(r, r.hit.At) + text.Fit(r.Name(), min(width/3, 40)) + "  " + theme.Dim.Render(r.why)
 	}
 	if r.hit.Seq == registry.InTitle {
 		return lead(r, r.hit.At) + snippet(r.hit.Snippet, width)
@@ -129,7 +145,8 @@ func (l *Logbook) details(r row, width int) pane.Frame {
 		text.Cut(note+theme.Dim.Render(r.Harness.Name+theme.Dot+where+theme.Dot+r.ID), width),
 	}}
 	if r.hit != nil {
-		frame.Stack(pane.Frame{Lines: text.Wrap(r.hit.Snippet.String(), width, theme.Plain)}.Sized(snippetRows), "", 0)
+		s := r.hit.Snippet
+		frame.Stack(pane.Frame{Lines: text.Wrap(text.CutStart(s.Before, width*2/3)+s.Match+s.After, width, theme.Plain)}.Sized(snippetRows), "", 0)
 	}
 	return frame
 }
