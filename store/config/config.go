@@ -1,4 +1,4 @@
-// Package config reads battlelab.toml, the user's optional settings.
+// Package config reads and changes battlelab.toml, the user's optional settings.
 //
 // Every mistake in the file, an unknown key included, is a [*Mistake] that gives its line and key.
 // What only another package can judge, such as whether a harness or an action exists, that package
@@ -56,31 +56,24 @@ type Loadout struct {
 	Kits    []string
 }
 
-// AI says which model answers battlelab's own questions: a harness, or an OpenAI-compatible endpoint.
-type AI struct {
-	Harness      string
-	BaseURL      string
-	Model        string
-	CheapModel   string
-	APIKeyEnv    string // the name of an environment variable
-	APIKeySecret string // the name of a stored secret
-	Timeout      int    // in seconds, or 0 for the default
-}
-
 // Load reads the settings at path. A missing file gives the defaults, and so does an error, along with it.
 func Load(path string) (Settings, error) {
-	defaults := Settings{ArchiveDays: defaultArchiveDays, source: source{path: path}}
 	text, err := store.ReadText(path, maxFileSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		return defaults, nil
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return defaults(path), fmt.Errorf("reading the settings: %w", err)
 	}
-	if err != nil {
-		return defaults, fmt.Errorf("reading the settings: %w", err)
-	}
-	settings := defaults
+	return parse(path, text)
+}
+
+func defaults(path string) Settings {
+	return Settings{ArchiveDays: defaultArchiveDays, source: source{path: path}}
+}
+
+func parse(path, text string) (Settings, error) {
+	settings := defaults(path)
 	settings.source.lines = locate(text).lines
 	if err := decode(text, settings.source, settings.read); err != nil {
-		return defaults, err
+		return defaults(path), err
 	}
 	return settings, nil
 }
@@ -135,23 +128,5 @@ func (l *Loadout) read(v value) {
 	})
 	if sound && l.Harness == "" {
 		v.fail(`a loadout needs a harness; add a line such as harness = "claude"`)
-	}
-}
-
-func (a *AI) read(v value) {
-	v.fields(fields{
-		"harness":        text(&a.Harness),
-		"base_url":       text(&a.BaseURL),
-		"model":          text(&a.Model),
-		"cheap_model":    text(&a.CheapModel),
-		"api_key_env":    text(&a.APIKeyEnv),
-		"api_key_secret": text(&a.APIKeySecret),
-		"timeout":        count(&a.Timeout),
-	})
-	if a.Harness != "" && a.BaseURL != "" {
-		v.fail("set either harness or base_url, not both")
-	}
-	if a.APIKeyEnv != "" && a.APIKeySecret != "" {
-		v.fail("set either api_key_env or api_key_secret, not both")
 	}
 }

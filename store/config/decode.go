@@ -112,6 +112,16 @@ func text(into *string) func(value) {
 	}
 }
 
+// checked reads a text that, unless it is empty, must pass a check.
+func checked(into *string, check func(string) error) func(value) {
+	return func(v value) {
+		text(into)(v)
+		if err := check(*into); err != nil && *into != "" {
+			v.fail(err.Error())
+		}
+	}
+}
+
 func oneOf(into *string, choices ...string) func(value) {
 	return func(v value) {
 		if *into, _ = v.raw.(string); !slices.Contains(choices, *into) {
