@@ -39,6 +39,9 @@ var vendorShapes = []string{
 	`\bAGE-SECRET-KEY-1\w+`,
 }
 
+// vendorInitials are the first letters of vendorShapes, which spare most words the expression.
+const vendorInitials = "AGSdeghnprswxy"
+
 // The expressions are compiled on first use, which keeps them out of start-up.
 var (
 	valueShape = sync.OnceValue(func() *regexp.Regexp {

@@ -1,11 +1,17 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // isTold reports whether a sentence gives the credential away, as "the password for staging is ..." does.
 func (k credentialKind) isTold(before, rest string) bool {
 	if strings.HasPrefix(rest, "'s ") || strings.HasPrefix(rest, "’s ") {
 		rest = " is" + rest[strings.IndexByte(rest, ' '):]
+	}
+	if strings.HasSuffix(before, "--- ") {
+		return false
 	}
 	if k.isToldFirst(before) {
 		return true
@@ -13,10 +19,10 @@ func (k credentialKind) isTold(before, rest string) bool {
 	if !strings.HasPrefix(rest, " ") {
 		return false
 	}
-	if v := readValue(strings.TrimLeft(rest, " (")); k.accepts(v) && (!v.quoted || !strings.Contains(v.text, " ")) &&
-		(k != issuedToken || len(v.text) >= 8 && isSecretLike(v.text)) {
+	if k.isNext(before, readValue(strings.TrimLeft(rest, " ("))) {
 		return true
 	}
+	changes := k == chosenSecret && containsOne(strings.ToLower(before[max(0, len(before)-32):]), "set change update")
 	qualified := false
 	for i := range 9 {
 		rest = strings.TrimLeft(rest, " ")
@@ -30,7 +36,13 @@ func (k credentialKind) isTold(before, rest string) bool {
 			for n := 0; n < 3 && isAmong("now just still currently actually simply probably literally set", v.text); n++ {
 				v = readValue(v.rest)
 			}
-			states := (i == 0 || qualified) && isAmong("is is: was", word)
+			if word == "to" && containsOne(before[max(0, len(before)-24):], "send sent mail give") {
+				return false
+			}
+			states := (i == 0 || qualified) && (isAmong("is is: was", word) || changes && word == "to")
+			if states && k == chosenSecret && isStated(v, followsUser(before)) {
+				return true
+			}
 			if states && k.acceptsWord(v) || k.accepts(v) && (i == 0 || qualified || isSecretLike(v.text) && tally(v.text, isLetter) > 0 && !isDigest(v.text)) {
 				return true
 			}
@@ -42,6 +54,57 @@ func (k credentialKind) isTold(before, rest string) bool {
 		}
 	}
 	return false
+}
+
+// isNext judges a value that follows its name with nothing between.
+func (k credentialKind) isNext(before string, v settingValue) bool {
+	switch {
+	case k == issuedToken:
+		return len(v.text) >= 8 && isSecretLike(v.text)
+	case v.quoted:
+		return k.accepts(v) && !strings.Contains(v.text, " ") && (len(v.text) >= 5 || k == pinNumber)
+	}
+	return k.accepts(v) || k == chosenSecret && followsUser(before) && !strings.HasSuffix(before, "the ") && k.acceptsWord(v)
+}
+
+// isStated takes what only "the password is" makes a password: a common one, or a word after a user's name.
+func isStated(v settingValue, afterUser bool) bool {
+	isCommon := isAmong(weakPasswords, v.text) || v.text == "password"
+	return isCommon && (v.quoted || v.endsClause() && v.text != "secret") || afterUser && isChosenWord(v.text) || isPassphrase(v)
+}
+
+// isPassphrase reports whether the rest of the sentence is four or five words without any that grammar needs.
+func isPassphrase(v settingValue) bool {
+	sentence, _, _ := strings.Cut(firstLine(v.rest), ".")
+	words := wordsOf(sentence, 5)
+	return len(words) >= 3 && len(words) < 5 && !endsInOne(v.text, plainEndings) && len(v.text) >= 4 &&
+		!slices.ContainsFunc(words, func(word string) bool { return !isChosenWord(word) })
+}
+
+// followsUser reports whether the last few words name a user, as in "as deploy," and "username is alice and".
+func followsUser(before string) bool {
+	words := strings.Fields(strings.ToLower(before[max(0, len(before)-60):]))
+	for i := max(0, len(words)-5); i < len(words)-1; i++ {
+		name := words[i+1]
+		if name == "is" && i+2 < len(words) {
+			name = words[i+2]
+		}
+		name = bare(name)
+		if isAmong("user username login as email", bare(words[i])) && (isChosenWord(name) || isSecretLike(name) || strings.Contains(name, "@") || len(name) == 3 && !isAmong(plainWords, name)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isPassNoun tells the short form of password from the verb, and from a pass over something.
+func isPassNoun(previous, before, rest string) bool {
+	if after, found := strings.CutPrefix(strings.TrimLeft(rest, `"' `), ":"); found {
+		return isSecretLike(readValue(after).text) || followsUser(before) || strings.TrimSpace(lastField(before)) != "" ||
+			strings.HasSuffix(before, "  ") || !strings.HasPrefix(after, " ")
+	}
+	return strings.HasPrefix(strings.TrimLeft(rest, " "), "=") || strings.HasPrefix(rest, " is ") ||
+		isAmong("the my admin root db with", previous) || followsUser(before)
 }
 
 // isToldFirst reads "use hunter2 as the password" and "hunter2 is the root password".
@@ -58,57 +121,4 @@ func (k credentialKind) isToldFirst(before string) bool {
 
 func isDigest(v string) bool {
 	return (len(v) == 7 || len(v) == 8 || len(v) == 40) && strings.Trim(v, "0123456789abcdef") == ""
-}
-
-// tellsLogin reports whether a user and a password follow a word about logging in.
-func tellsLogin(rest string) bool {
-	if strings.HasPrefix(rest, "=(") || strings.HasPrefix(rest, "(") { // auth=("user", "password")
-		user := readValue(strings.TrimLeft(rest, "=("))
-		password := readValue(strings.TrimPrefix(user.rest, ","))
-		return user.quoted && password.quoted && isSecretLike(password.text)
-	}
-	if rest == "" || !strings.Contains(" :,", rest[:1]) {
-		return false
-	}
-	if strings.IndexByte(rest, '/') < 0 && strings.IndexByte(rest, ':') < 0 && !strings.Contains(rest, " and ") {
-		return false
-	}
-	words := wordsOf(rest, 14)
-	for i, word := range words[:min(len(words), 11)] {
-		led := i > 0 && (isAmong("with as using are is use try", words[i-1]) || strings.HasSuffix(words[i-1], ":"))
-		if (led || i == 0 || strings.Contains(word, "@")) && startsPair(words[i:], led) {
-			return true
-		}
-		if strings.HasSuffix(word, ".") && !strings.Contains(word, "/") && i > 5 {
-			break
-		}
-	}
-	return false
-}
-
-// startsPair reports whether words start with a user and a password. Where the sentence has led up to them, plain words will do.
-func startsPair(words []string, led bool) bool {
-	user, password, joint := words[0], "", ""
-	if len(words) >= 3 && isAmong("/ : | and", words[1]) {
-		joint, password = words[1], words[2]
-	} else if at := strings.IndexAny(user, "/:"); at > 0 {
-		user, password = user[:at], user[at+1:]
-	}
-	user, password = bare(user), bare(password)
-	if user == "" || password == "" || strings.Contains(user, "/") || strings.Contains(password, "/") || strings.Contains(password, ":") {
-		return false
-	}
-	isAccount := strings.Contains(user, "@") || isAmong("admin administrator root test demo guest postgres sa", strings.ToLower(user))
-	if isSecretLike(password) {
-		if tally(password, isLetter) == 0 || isDigest(password) {
-			return isAccount && led
-		}
-		isSlug := joint == "" && strings.ContainsAny(password, "-_.") && tally(password, isUpper) == 0
-		return isAccount && (led || joint != "and" && !isSlug) || (led || joint == "/") && !isSlug && !isTechnicalTerm(user) && !isPath(user)
-	}
-	if !led || joint == "and" {
-		return false
-	}
-	return isAccount && (isAmong(weakPasswords, password) || password == "password") ||
-		(isAccount || joint == "/" && isChosenWord(user) && tally(password, isUpper) == 0) && isChosenWord(password) && !namesItself(password)
 }

@@ -12,14 +12,15 @@ const publicPrefixes = "sha1 sha256 sha384 sha512 toolu call msg req resp chatcm
 
 // isVendorToken looks at a word, and at the text from its start.
 func isVendorToken(word, text string) bool {
-	if len(word) < 11 && word != "SG" && word != "ya29" && word != "hvs" || !strings.Contains("esrwgxAyGSnhdp", word[:1]) {
+	if len(word) < 11 && word != "SG" && word != "ya29" && word != "hvs" || !isOneOf(word[0], vendorInitials) {
 		return false
 	}
 	if len(word) >= 11 && tally(word, isDigit) == 0 && tally(word, isUpper) == 0 {
 		return false
 	}
 	found := vendorStart().FindString(text)
-	return found != "" && !containsOne(strings.ToLower(found), "xxxx your ...")
+	isPhrase := strings.Count(found, "-") >= 3 && tally(found, isDigit) < 3 && tally(found, isUpper) == 0
+	return found != "" && !isPhrase && !containsOne(strings.ToLower(found), "xxxx your ...")
 }
 
 // holdsRandom reports whether a field has a long random string that nothing around it explains.
@@ -62,12 +63,13 @@ func isPublic(run, before string) bool {
 // isRandom reports whether a run changes between cases and digits more often than words put together do.
 // Hexadecimal is not random here: without a name it cannot be told from a digest.
 func isRandom(run string) bool {
-	var size, inWords, changes, beyondHex, longest, length int
+	var size, inWords, changes, beyondHex, numbers, longest, length int
 	for pos := 0; pos < len(run); {
 		start := pos
 		switch c := run[pos]; {
 		case isDigit(c):
 			pos += span(run[pos:], isDigit)
+			numbers++
 		case isUpper(c) && span(run[pos:], isUpper) > 1:
 			pos += span(run[pos:], isUpper)
 			if pos < len(run) && isLower(run[pos]) {
@@ -86,11 +88,15 @@ func isRandom(run string) bool {
 		size, length = size+len(part), length+len(part)
 		longest = max(longest, length)
 		if strings.Trim(part, "0123456789abcdefABCDEF") != "" {
-			if beyondHex++; isPronounceable(part) {
+			if isPronounceable(part) {
 				inWords += len(part)
-				beyondHex--
+			} else {
+				beyondHex++
 			}
 		}
+	}
+	if numbers >= 4 && longest >= minRandom && beyondHex >= 2 && inWords*5 < size*3 { // few names have so many numbers in one piece
+		return changes*5 >= size
 	}
 	return longest >= 12 && beyondHex >= 3 && changes*4 >= size && inWords*5 < size*2
 }

@@ -30,7 +30,7 @@ func kindOfName(name string, tail []byte, previous string) credentialKind {
 		return strings.ToLower(previous[max(0, len(previous)-len(tail)-16):])
 	}
 	switch {
-	case name == "PASS" || name == "PWD" || name == "OLDPWD" || name == "NOPASSWD":
+	case name == "NOPASSWD":
 	case ends("password"), ends("passwd"), ends("passphrase"), ends("pwd"), endsInWord("pass"), endsInWord("pw"), endsInWord("psk"),
 		ends("requirepass"), ends("storepass"), ends("sshpass") && name == "SSHPASS", ends("passwort"), endsInWord("passe"), endsInWord("senha"):
 		return chosenSecret
@@ -59,6 +59,9 @@ func kindOfName(name string, tail []byte, previous string) credentialKind {
 // isSet reports whether a setting, a field, an element or a flag gives the name a value.
 func (k credentialKind) isSet(name, before, rest string) bool {
 	if strings.HasSuffix(before, "$") && strings.HasPrefix(rest, ":") || strings.HasSuffix(before, "[") && name == "secret" || strings.HasSuffix(before, "{{") {
+		return false
+	}
+	if name == "PASS" && !strings.HasPrefix(rest, "=") { // a test's result
 		return false
 	}
 	if strings.HasSuffix(before, "/") && strings.HasPrefix(rest, ":") { // a file and its line, or an image and its tag
@@ -92,7 +95,7 @@ func (k credentialKind) isSet(name, before, rest string) bool {
 		if rest[0] == '=' && len(rest) > 1 && rest[1] <= ' ' {
 			return false
 		}
-		if rest[0] == '=' && !v.quoted && !isArgument && k != maybeKey && len(v.text) >= 3 {
+		if rest[0] == '=' && !v.quoted && !isArgument && k != maybeKey && len(v.text) >= 4 {
 			return isLiteral(v.text) || name == strings.ToUpper(name) && isAmong("secret password", v.text)
 		}
 		return k.accepts(v) || k == chosenSecret && isAmong(weakPasswords, v.text)
@@ -133,7 +136,7 @@ func (k credentialKind) acceptsWord(v settingValue) bool {
 		return true
 	}
 	isName := strings.Contains(v.text, "_") || tally(v.text, isUpper) > 0 && (strings.HasPrefix(v.rest, ",") || strings.HasPrefix(v.rest, ";") || strings.HasPrefix(v.rest, ")"))
-	return (k == chosenSecret || k == issuedToken && len(v.text) >= 11 && tally(v.text, isUpper) == 0) &&
+	return (k == chosenSecret || k == issuedToken && len(v.text) >= 11 && span(v.text, isLower) == len(v.text)) &&
 		!isName && v.endsClause() && isChosenWord(v.text) && (!namesItself(v.text) || v.text == "secret")
 }
 

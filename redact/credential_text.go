@@ -41,6 +41,8 @@ func (s *credentialSearch) inField(start, end int) bool {
 	switch {
 	case field == "|" || field == "&&":
 		s.flags = ""
+	case s.public && len(field) < minRandom && span(field, isLower) == len(field): // a block that was cut short
+		s.public = false
 	case field[0] == '-' && s.flags != "" && passesPassword(s.flags, field, s.after(end)):
 		return true
 	}
@@ -73,13 +75,16 @@ func (s *credentialSearch) atWord(start, end int) bool {
 			tail[i] = c | ' '
 		}
 	}
-	if flags := passwordFlags(string(tail)); flags != "" && (s.flags == "" || word != "login") {
+	if flags, isCommand := passwordFlags(string(tail), s.previous); isCommand && (start == 0 || s.text[start-1] != '=') {
 		s.flags = flags
 	}
 	if s.atCue(string(tail), s.before(start), rest) {
 		return true
 	}
 	kind := kindOfName(word, tail, s.previous)
+	if string(tail) == "pass" && word != "PASS" && !isPassNoun(s.previous, s.before(start), rest) {
+		return false
+	}
 	return kind != noCredential && (kind.isSet(word, s.before(start), rest) || kind.isTold(s.before(start), rest))
 }
 
@@ -104,11 +109,16 @@ func (s *credentialSearch) atCue(word, before, rest string) bool {
 		_, after, _ := strings.Cut(strings.ToLower(firstLine(rest)), " by ")
 		v := readValue(after)
 		return v.quoted && !isStandIn(v.text)
+	case "htpasswd":
+		words := wordsOf(firstLine(rest), 5)
+		return len(words) >= 3 && words[0][0] == '-' && strings.Contains(words[0], "b") && isLiteral(bare(words[len(words)-1]))
+	case "use", "try", "using", "with":
+		return offersPair(rest)
 	case "echo", "printf":
 		return pipesPassword(firstLine(rest))
 	case "log", "logged", "logging", "sign", "signed", "signing":
 		return isAmong("in into on onto", strings.ToLower(bare(firstField(strings.TrimLeft(rest, " "))))) && tellsLogin(rest)
-	case "login", "logins", "log-in", "logon", "signin", "sign-in", "creds", "credentials", "account", "authenticate", "auth", "username", "user", "connect":
+	case "login", "logins", "log-in", "logon", "signin", "sign-in", "creds", "credentials", "account", "authenticate", "auth", "username", "user", "connect", "ssh":
 		return tellsLogin(rest)
 	case "admin", "root":
 		return (before == "" || before[len(before)-1] != '/') && startsPair(wordsOf(word+rest[:min(len(rest), 48)], 3), false)
@@ -141,7 +151,7 @@ func urlHoldsPassword(address string) bool {
 		return len(user) >= 20 && isSecretLike(user)
 	}
 	port := span(password, isDigit)
-	if port > 0 && port < len(password) && strings.Contains(`/?",`, password[port:port+1]) {
+	if port > 0 && port < len(password) && isOneOf(password[port], `/?",`) {
 		return false
 	}
 	return !isStandIn(password) && !namesItself(password)
@@ -153,7 +163,7 @@ func authorizes(cue, rest string) bool {
 		return strings.HasPrefix(rest, " ") && !isStandIn(v) && (cue == "bearer" && len(v) >= 6 && isSecretLike(v) || encodesLogin(v))
 	}
 	rest = strings.TrimLeft(rest, `"'] `)
-	if rest == "" || !strings.Contains(":=,", rest[:1]) {
+	if rest == "" || !isOneOf(rest[0], ":=,") {
 		return false
 	}
 	words := wordsOf(strings.TrimLeft(rest[1:], `"' `), 2)

@@ -58,6 +58,54 @@ var withCredential = map[string]string{
 		you can log in with bob and Hunter2!
 		grafana is on :3000, admin / hunter2
 		requests.get(url, auth=("bob", "hunter2"))`,
+	"in passing": `ssh in as deploy, password tulipfarm
+		username is alice and password is bluewhale please try it
+		the db password is sunflower so go ahead
+		pass: Blue!Whale
+		the wifi password is correct horse battery staple
+		Use the test account (qa@shop.test / Passw0rd!) to check
+		user: alice pass: tulipfarm
+		login: alice / tulipfarm
+		use alice / Tulip99 to get in
+		try bob@shop.test / Tulip99
+		the staging login is alice with Tulip99
+		sign in as alice using Tulip99
+		sudo password is letmein
+		my password's hunter2
+		set the admin password to tulipfarm
+		with username alice and password tulipfarm
+		machine api.test login bob password tulipfarm
+		openssl pkcs12 -passin pass:tulipfarm
+		htpasswd -b .htpasswd bob Tulip99
+		JWT_SECRET=supersecret
+		SECRET_KEY = 'django-insecure-a8#k2$(x9!mz0@q'
+		DB_PASS=$ecret99
+		PASS=hunter2
+		password=p@ss.word
+		password: Hello.World1
+		aws_secret_access_key = ‹r›
+		//registry.test/:_authToken=3f2b8c1e-9d4a-4b7e-a1c6-5e8f0d2b7a93
+		the api key is 3f2b8c1e-9d4a-4b7e-a1c6-5e8f0d2b7a93
+		use this key ‹h›
+		mysql -h db -u app -p'S3cr3t!' -e "select 1"
+		curl -X POST --user=admin:admin http://x.test
+		curl -u ‹h›: https://api.test
+		postgres://postgres:postgres@localhost/db
+		mongodb+srv://app:P%40ss@cluster.test/db
+		redis://:swordfish@cache
+		Authorization: Token ‹h›
+		Authorization: Bearer abcdefghijklmnop
+		vault login s.‹r›
+		DB_PASSWORD=${DB_PASSWORD:-hunter2}
+		the password is "password"
+		password is Summer2024.
+		The password for admin@shop.test is Tulip99
+		credentials: alice, Tulip99
+		aws configure set aws_secret_access_key ‹r›
+		kubectl create secret generic db --from-literal=password=swordfish
+		smtp.login("bob@x.test", "Tulip99")
+		the root pw on that box is toor
+		PWD=hunter2;UID=sa`,
 }
 
 var withoutCredential = map[string]string{
@@ -119,6 +167,81 @@ var withoutCredential = map[string]string{
 		toolu_01‹r›
 		ssh-ed25519 AAAAC3‹r› bob@box
 		cache key: ‹h›`,
+	"near misses": `the password is incorrect even though I reset it
+		the password is salted, then hashed
+		the password is whatever the user typed
+		the token is undefined
+		the password is undefined.
+		the password is nonsense
+		the password is in 1Password
+		get the password from 1Password
+		the token is in GITHUB_TOKEN
+		the password is 12 characters long
+		the password must be 8-64 chars
+		password: required, min 8
+		Password: minimum 12 characters
+		password: forgot
+		the secret is simplicity
+		the key is consistency
+		The token is valid for 3600s
+		the token is base64-encoded
+		the password is AES-256-GCM encrypted
+		rename password to passwordHash
+		rename the token to "accessToken"
+		the secret is called "db-creds"
+		store the secret "prod-db-2" in k8s
+		the secret is prod-db-credentials
+		login with SSO / SAML
+		log in as admin and check2fa
+		log in as admin / superuser and see whether the menu differs
+		the user is alice / bob depending on the test
+		connect with host:port
+		connect to the db using localhost:5432
+		login is on feature/login2
+		run as root / sudo
+		first pass: cleanup
+		second pass: rename
+		pass "hello" to the function
+		pass user1 to the function
+		pass --force to git
+		pin react to 18.2.0
+		pin node18
+		token=next(tokens)
+		self.password = password
+		password=None
+		token=tok
+		password = input("Password: ")
+		password: Optional[str] = None
+		password: SecretStr
+		secretName: db-creds
+		secret: db-credentials
+		key: user_profile_2024_v2
+		key={item.id}
+		git checkout 4f3a2b1 for the token fix
+		GET /reset?token=TOKEN
+		set PASSWORD=... in .env
+		export API_KEY=<your key>
+		sk-learn-compatible-estimator-v2-wrapper
+		k8s pod api-7d9f8b6c5d-x2k4p-worker-9zq8w crashed
+		/var/folders/zz/q7xk2lm9zt4vb8rw1nc6hy3p0000gn/T/x
+		error: password authentication failed for user "postgres"
+		Access denied for user 'root'@'localhost' (using password: YES)
+		Enter password:¶ERROR 1045
+		the "password" field is "required"
+		show the password "eye" icon
+		the password reset link goes to bob@shop.test
+		send the token to bob@shop.test
+		send the password to user123
+		sshpass -e ssh -p 2222 box
+		login fails, run it with -p 3000
+		mysql is on docker run -p3306:3306
+		grep -r "password=" src/
+		search for "password:" and "token:" in the logs
+		the password is bcrypt'd
+		token: NUMBER
+		password_confirmation: true
+		use Argon2id for the password
+		the token is 401ing`,
 }
 
 func TestCredentialsInText(t *testing.T) {
@@ -134,6 +257,19 @@ func TestCredentialsInText(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestVendorTokensInText(t *testing.T) {
+	body := strings.Repeat("Abcd", 8) // not random, so the prefix has to tell
+	for prefix := range strings.FieldsSeq("sk- rk_live_ whsec_ ghp_ github_pat_ glpat- xoxb- AIza ya29. GOCSPX- npm_ hf_ dop_v1_ hvs. pypi- " +
+		"AGE-SECRET-KEY-1 SG." + body + ". eyJ" + body + ".") {
+		if !redact.HoldsCredential("try " + prefix + body + ".x") {
+			t.Errorf("a token that starts with %s passes", prefix)
+		}
+	}
+	if redact.HoldsCredential("try " + body) {
+		t.Error("the body alone counts")
 	}
 }
 

@@ -16,12 +16,13 @@ const (
 		"important enough first last next never always one mine yours ours rotate check flow form page screen option flag argument " +
 		"parameter instead either both work works login logout signup register email user username name me you us slow ask use " +
 		"google github oauth sso saml ldap profile dashboard role editor viewer member owner support file manager policy " +
+		"nonsense forgot something anything nothing whatever superuser match mismatch change length strength minimum maximum " +
 		"numeric alphanumeric garbage temporary redundant obsolete accurate identical overkill unicode ascii json"
 	plainEndings = "ed ing ly able ible tion sion ment ness less ous ive ful ional"
 	// technicalWords have a digit and are no secret, as in sha256, OAuth2 and 15min.
 	technicalWords = "sha md base utf oauth argon pbkdf aes rsa hs rs es ed x v h http https tls ssl ipv int uint float u i s ec rfc iso pkcs " +
 		"auth fido k e l a p python node ie es win log route uuid uuidv gpt ms m min mins d px bit bits char chars kb mb st nd rd th " +
-		"fa password line step issue pr port error scram hmac chacha web ubuntu pg"
+		"ing fa password line step issue pr port error scram hmac chacha web ubuntu pg"
 )
 
 // A settingValue is what stands after a name.
@@ -71,12 +72,12 @@ func valueOnOrBelow(s string) settingValue {
 // endsClause reports whether the value is all there is, rather than the first word of a phrase.
 func (v settingValue) endsClause() bool {
 	rest := strings.TrimSpace(firstLine(v.rest))
-	return rest == "" || strings.Contains(".,;#()", rest[:1]) || isAmong("and but btw if for on so -", firstField(rest))
+	return rest == "" || isOneOf(rest[0], ".,;#()") || isAmong("and but btw if for on so -", firstField(rest))
 }
 
 // isStandIn reports whether v is a placeholder, or says where the credential is.
 func isStandIn(v string) bool {
-	if len(v) < 2 || strings.Contains("{<[(*\\=>|", v[:1]) || strings.HasPrefix(v, "--") {
+	if len(v) < 2 || isOneOf(v[0], "{<[(*\\=>|") || strings.HasPrefix(v, "--") {
 		return true
 	}
 	if v[0] == '$' || v[0] == '%' || v[0] == ':' || v[0] == '@' || v[0] == '&' {
@@ -98,6 +99,9 @@ func isPath(v string) bool {
 		return true
 	}
 	name, _, _ := strings.Cut(v, ":")
+	if strings.ContainsAny(name, "@!#") && !endsInOne(name, ".com .org .net .io .dev .test") {
+		return false
+	}
 	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
 		if extension := name[dot+1:]; len(extension) <= 5 && extension != "" && isLower(extension[0]) && tally(extension, isUpper) == 0 {
 			return true
@@ -114,9 +118,9 @@ func isCode(v string) bool {
 		return false
 	}
 	if v[n] == '.' {
-		return len(v) > n+1 && !isDigit(v[n+1]) && tally(v, isDigit) < 3
+		return len(v) > n+1 && !isDigit(v[n+1]) && tally(v, isDigit) < 3 && (!isUpper(v[0]) || !isDigit(v[len(v)-1]))
 	}
-	return strings.Contains("([<{|", v[n:n+1]) || strings.HasPrefix(v[n:], "::") || strings.HasPrefix(v[n:], "?.") || v[n-1:n+1] == "->"
+	return isOneOf(v[n], "([<{|") || strings.HasPrefix(v[n:], "::") || strings.HasPrefix(v[n:], "?.") || v[n-1:n+1] == "->"
 }
 
 // namesItself reports whether v is the name of a credential, as in password=db_password.

@@ -9,6 +9,8 @@ func isLetter(c byte) bool { return isLower(c | ' ') }
 func inName(c byte) bool   { return isLetter(c) || isDigit(c) || c == '_' || c == '-' }
 func inBase64(c byte) bool { return inName(c) || c == '+' || c == '/' }
 
+func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+
 // span is the length of the start of s that is all of one class.
 func span(s string, class func(byte) bool) (n int) {
 	for n < len(s) && class(s[n]) {
