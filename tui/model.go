@@ -15,6 +15,7 @@ import (
 	"battlelab/tui/keys"
 	"battlelab/tui/logbook"
 	"battlelab/tui/pane"
+	"battlelab/tui/settings"
 	"battlelab/tui/tab"
 	"battlelab/tui/theme"
 	"battlelab/tui/widget/text"
@@ -56,6 +57,7 @@ func newModel(ctx context.Context, options Options) *model {
 		{m.desk, "Sessions", keys.Sessions},
 		{m.libraryPage(options, book.OfferErase), "Library", keys.Library},
 		{book, "Logbook", keys.Logbook},
+		{settings.New(m, options.Assistant), "Settings", keys.Settings},
 	}
 	if options.First != nil {
 		m.desk.Show(options.First)

@@ -10,6 +10,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/acp/assist"
 	"battlelab/acp/demo"
 	"battlelab/acp/harness"
 	"battlelab/acp/session"
@@ -60,7 +61,7 @@ func demoModel(t *testing.T) *model {
 		}
 	})
 	first := must(sessions.Launch(session.Spec{Dir: project, Harness: "demo"}))
-	return newModel(t.Context(), Options{Sessions: sessions, Library: library.Open(paths), Dir: project, First: first})
+	return newModel(t.Context(), Options{Sessions: sessions, Library: library.Open(paths), Assistant: assist.New(sessions), Dir: project, First: first})
 }
 
 func randomInput(random *rand.Rand, m *model) []tea.Msg {

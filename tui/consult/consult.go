@@ -33,7 +33,7 @@ func Run[T any](host pane.Host, assistant *assist.Assistant, title string, work 
 		p.close()
 		switch {
 		case errors.Is(err, assist.ErrNotSetUp):
-			return setUp(host, assistant, func() tea.Cmd { return Run(host, assistant, title, work, done) })
+			return setUp(host, assistant, title, func() tea.Cmd { return Run(host, assistant, title, work, done) })
 		case err != nil:
 			dialog.Tell(host, title, theme.Failed+" "+show(err.Error()))
 			return nil

@@ -1,4 +1,4 @@
-// Package shelf is the Library page: a row of tabs over one pane each.
+// Package shelf is a page made of a row of tabs over one pane each.
 package shelf
 
 import (

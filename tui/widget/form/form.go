@@ -69,6 +69,12 @@ type Form struct {
 // New returns a form with the focus on its first field.
 func New(fields ...*Field) *Form { return &Form{fields: fields} }
 
+// SetFields is for a form whose fields depend on what has been chosen. The focus keeps its index.
+func (f *Form) SetFields(fields ...*Field) {
+	f.fields = fields
+	f.Focus(f.focus)
+}
+
 // Focused is the index of the field that has the focus.
 func (f *Form) Focused() int { return f.focus }
 
@@ -121,12 +127,12 @@ func (f *Form) Update(msg tea.Msg) tea.Cmd {
 
 func (f *Form) click(msg tea.MouseClickMsg) tea.Cmd {
 	for i, at := range f.places {
-		if msg.Button != tea.MouseLeft || msg.Y < at.top || msg.Y >= at.bottom {
+		if msg.Button != tea.MouseLeft || f.top+i >= len(f.fields) || msg.Y < at.top || msg.Y >= at.bottom {
 			continue
 		}
 		f.Focus(f.top + i)
 		msg.X, msg.Y = max(msg.X-inputIndent, 0), msg.Y-at.top-1
-		if msg.Y >= 0 && msg.Y < at.inputRows {
+		if msg.Y >= 0 && msg.Y < at.inputRows && f.input() != nil {
 			return f.input().Update(msg)
 		}
 	}
