@@ -107,6 +107,8 @@ type Spec struct {
 	Terminal bool
 	// Loadout is the name that the rest came from, if any.
 	Loadout string
+	// HandedFrom is the id of the session that this one takes over from. Title, which must be safe to show, stands in for the first message.
+	HandedFrom, Title string
 }
 
 // Route is how a live session is reached. The zero value leaves a session on the route that it has.
@@ -155,8 +157,11 @@ func (m *Manager) Launch(spec Spec) (*Session, error) {
 	s := m.adopt(m.newSession(registry.Session{
 		ID:        newID(),
 		Workspace: registry.Workspace{Dir: dir, Harness: spec.Harness, Project: projectOf(dir)},
-		Created:   now, Active: now,
-		Details: registry.Details{Terminal: spec.Terminal || spec.Route == TerminalRoute || len(h.ACP) == 0, Loadout: spec.Loadout, Launch: registry.Launch{Model: spec.Model, Effort: spec.Effort, Mode: spec.Mode}},
+		Title:     spec.Title, Created: now, Active: now,
+		Details: registry.Details{
+			Terminal: spec.Terminal || spec.Route == TerminalRoute || len(h.ACP) == 0, HandedFrom: spec.HandedFrom,
+			Loadout: spec.Loadout, Launch: registry.Launch{Model: spec.Model, Effort: spec.Effort, Mode: spec.Mode},
+		},
 	}))
 	m.background(s.chooseGlyph)
 	s.Start(spec.Choices)

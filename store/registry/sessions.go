@@ -45,6 +45,8 @@ type Launch struct {
 type Details struct {
 	Loadout string `json:"loadout,omitempty"`
 	Launch  Launch `json:"launch,omitzero"`
+	// HandedFrom is the id of the session whose handoff began this one.
+	HandedFrom string `json:"handed_from,omitempty"`
 	// Glyph numbers, from 1, the sign that tells the session from its neighbours. With 0 it follows from the id.
 	Glyph int `json:"glyph,omitempty"`
 	// Terminal is set where the session runs in the harness's own UI, and not over ACP.

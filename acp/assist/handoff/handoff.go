@@ -1,0 +1,87 @@
+// Package handoff starts a new session from an old one. [Quick] or [Written] drafts its first message,
+// the user edits that, and [Brief.Start] sends it.
+package handoff
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"battlelab/acp/assist/digest"
+	"battlelab/acp/harness"
+	"battlelab/acp/session"
+	"battlelab/store/transcript"
+)
+
+// Target is a loadout, or a harness with its defaults.
+type Target struct {
+	// Name is the loadout's or the harness's own, and HarnessName always the harness's.
+	Name, HarnessName string
+	Spec              session.Spec
+}
+
+// Targets lists the loadouts and then the harnesses that are installed. A plain shell would run the brief, so it is none.
+func Targets(sessions *session.Manager) []Target {
+	var harnesses, loadouts []Target
+	for _, h := range sessions.Catalog {
+		terminal := h.Installed(sessions.Env) != nil
+		if h.ID != harness.Shell && (!terminal || h.TerminalInstalled(sessions.Env) == nil) {
+			harnesses = append(harnesses, Target{h.Name, h.Name, session.Spec{Harness: h.ID, Terminal: terminal}})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(sessions.Settings.Loadout)) {
+		spec, _ := sessions.Loadout(name) // the name is one of theirs
+		if i := slices.IndexFunc(harnesses, func(t Target) bool { return t.Spec.Harness == spec.Harness }); i >= 0 {
+			spec.Terminal = spec.Terminal || harnesses[i].Spec.Terminal
+			loadouts = append(loadouts, Target{name, harnesses[i].Name, spec})
+		}
+	}
+	return append(loadouts, harnesses...)
+}
+
+// Brief is a handoff that is ready to be previewed.
+type Brief struct {
+	// Text is masked.
+	Text string
+	// Notice says why this is a quick handoff, where a written one was asked for.
+	Notice string
+
+	sessions *session.Manager
+	from     session.Status
+	mu       sync.Mutex
+	sent     bool
+}
+
+// Mask makes an edit of the text what the new agent would get. It does no I/O.
+func (b *Brief) Mask(text string) string { return digest.Mask(b.sessions.Redactor, text) }
+
+// Start launches a session in the old one's directory and sends it the text, masked. That can succeed only once.
+// If the harness then fails to start, the text waits in the new session's queue.
+func (b *Brief) Start(spec session.Spec, text string) (*session.Session, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch {
+	case b.sent:
+		return nil, errors.New("this handoff has been sent already")
+	case spec.Harness == harness.Shell:
+		return nil, errors.New("a plain shell would run the brief; choose an agent")
+	}
+	if err := b.sessions.RereadSecrets(); err != nil {
+		return nil, fmt.Errorf("nothing was sent, as the secrets to mask cannot be read: %w", err)
+	}
+	message := session.Message{Text: b.Mask(text), Author: transcript.ByHandoff}
+	if err := message.Check(); err != nil {
+		return nil, err
+	}
+	const suffix = " (handoff)"
+	spec.Dir, spec.HandedFrom, spec.Title = b.from.Dir, b.from.ID, strings.TrimSuffix(b.Mask(b.from.Name()), suffix)+suffix
+	s, err := b.sessions.Launch(spec)
+	if err != nil {
+		return nil, err
+	}
+	b.sent = true
+	return s, s.Send(message)
+}
