@@ -40,7 +40,7 @@ func (d *Desk) Bindings() []keys.Binding {
 	if d.current.Status.Screen != nil {
 		bindings = append(bindings, zoom.Call(func() { d.zoomed = !d.zoomed }))
 	}
-	return slices.Concat(bindings, d.filingBindings(d.rail.Row(d.currentID())), d.arrivalBindings(), []keys.Binding{
+	return slices.Concat(bindings, d.filingBindings(d.rail.Row(d.currentID())), d.assistBindings(), d.scrollBindings(), d.arrivalBindings(), []keys.Binding{
 		nextPane.Call(d.focusNext), newSession, waiting, d.treeBinding(),
 		focusRail.Call(func() { d.current.SetFocus(tab.Elsewhere) }),
 		keys.NextTab.Do(func() tea.Cmd { return d.switchTab(1) }).Unless(only),

@@ -29,6 +29,9 @@ type Desk struct {
 	zoomed bool
 	// overview is set while the Overview takes the conversation's place on a narrow screen.
 	overview, narrow bool
+	scroll           scroll
+	// handedTo has the sessions that took over from each.
+	handedTo map[string][]string
 	// hidden is set while the user is looking at another page or another window.
 	hidden bool
 	// wasLive has the sessions that the last workbench left live, and foreign counts conversations on offer for import.
@@ -41,7 +44,7 @@ type Desk struct {
 
 // New returns an empty desk. New sessions start in dir unless another session suggests otherwise.
 func New(shared tab.Shared, dir string) *Desk {
-	d := &Desk{Shared: shared, dir: dir, tabs: map[string]*tab.Tab{}}
+	d := &Desk{Shared: shared, dir: dir, tabs: map[string]*tab.Tab{}, handedTo: map[string][]string{}}
 	d.rail = rail.New(rail.Options{
 		ArchiveDays: shared.Sessions.Settings.ArchiveDays, Now: time.Now,
 		Open: d.Open, Actions: d.rowBindings, Pin: d.pin, Tree: d.openTree, Below: d.below,
@@ -62,7 +65,7 @@ func (d *Desk) Show(s *session.Session) {
 	if !slices.Contains(d.open, s.ID()) {
 		d.open = append(d.open, s.ID())
 	}
-	d.current, d.overview, t.Unread = t, false, false
+	d.current, d.overview, d.scroll.top, t.Unread = t, false, 0, false
 	t.Arrive()
 	d.rail.Set(t.Status, false)
 	d.rail.SetCurrent(s.ID())
@@ -181,5 +184,8 @@ func (d *Desk) Settle(hidden bool) tea.Cmd {
 		t.Unread = false
 		d.rail.Set(t.Status, false)
 	}
-	return d.tick()
+	if d.current == nil {
+		return d.tick()
+	}
+	return tea.Batch(d.tick(), d.current.RecallNotes())
 }

@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/acp/assist/digest"
 	"battlelab/acp/session"
 	"battlelab/tui/pane"
 )
@@ -34,6 +35,7 @@ func (d *Desk) apply(updates []session.Update) tea.Cmd {
 		t, now := d.tabOf(update.Session), update.Status
 		before, unseen := t.Status, t != d.current || d.hidden
 		t.Apply(update)
+		d.noteHandoff(now)
 		// What a start replays is no news.
 		news := len(update.Entries) > 0 && (now.State == session.Working || now.LastTurn != before.LastTurn)
 		t.Unread = unseen && (t.Unread || news)
@@ -51,7 +53,7 @@ func (d *Desk) apply(updates []session.Update) tea.Cmd {
 func (d *Desk) list(listing session.Listing) tea.Cmd {
 	var cmds []tea.Cmd
 	for _, status := range listing.Changed {
-		if d.tabs[status.ID] == nil {
+		if d.noteHandoff(status); d.tabs[status.ID] == nil {
 			d.rail.Set(status, false)
 		}
 	}
@@ -71,10 +73,17 @@ func (d *Desk) list(listing session.Listing) tea.Cmd {
 // tick redraws when a clock on screen next changes, and at no other time.
 func (d *Desk) tick() tea.Cmd {
 	wait := d.rail.NextChange()
-	if t := d.current; t != nil && (t.Status.State == session.Working || t.Status.State == session.Starting) {
-		if second := time.Second - time.Since(t.Status.Since)%time.Second; wait <= 0 || second < wait {
-			wait = second
+	orSooner := func(other time.Duration) {
+		if wait <= 0 || other > 0 && other < wait {
+			wait = other
 		}
+	}
+	if t := d.current; t != nil {
+		if t.Status.State == session.Working || t.Status.State == session.Starting {
+			orSooner(time.Second - time.Since(t.Status.Since)%time.Second)
+		}
+		orSooner(t.Note(digest.Recap).NextChange())
+		orSooner(t.Note(digest.Review).NextChange())
 	}
 	const slack = 50 * time.Millisecond
 	at := time.Now().Add(wait)

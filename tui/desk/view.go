@@ -7,7 +7,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/tui/keys"
-	"battlelab/tui/overview"
 	"battlelab/tui/pane"
 	"battlelab/tui/tab"
 	"battlelab/tui/theme"
@@ -26,7 +25,7 @@ const (
 // View implements [pane.Pane].
 func (d *Desk) View(width, height int) pane.Frame {
 	d.zones.Reset()
-	d.narrow = width < threeColumns
+	d.narrow, d.scroll.page = width < threeColumns, 0
 	d.rail.SetFocused(d.railFocused())
 	var prompt pane.Frame
 	if d.current != nil {
@@ -60,7 +59,7 @@ func (d *Desk) columns(width, height int) pane.Frame {
 	rest -= overviewWidth + 1
 	var right pane.Frame
 	right.Add(" "+theme.Bold.Render("Overview"), "")
-	right.Stack(d.overviewOf(overviewWidth-2), " ", 1)
+	right.Stack(d.overviewAt(width-overviewWidth+1, 2, overviewWidth-2, height-2), " ", 1)
 	return left.Beside(railWidth, d.middle(railWidth+1, rest, height).Beside(rest, right.Sized(height)))
 }
 
@@ -74,16 +73,12 @@ func (d *Desk) middle(x, width, height int) pane.Frame {
 	// What the keys act on is never hidden.
 	d.overview = d.overview && d.narrow && d.current.Focus() != tab.Request && d.current.Focus() != tab.Conversation
 	if d.overview {
-		frame.Stack(d.overviewOf(inner), " ", 1)
+		frame.Stack(d.overviewAt(x+1, tabBarHeight, inner, room), " ", 1)
 	} else {
 		frame.Stack(d.current.View(inner, room), " ", 1)
 		d.zones.Add(x+1, tabBarHeight, inner, room, d.current.Update)
 	}
 	return frame.Sized(height)
-}
-
-func (d *Desk) overviewOf(width int) pane.Frame {
-	return pane.Frame{Lines: overview.View(d.current.Status, d.current.Dir(), width)}
 }
 
 func (d *Desk) tabBar(x, width int) string {
@@ -96,9 +91,11 @@ func (d *Desk) tabBar(x, width int) string {
 		}))
 	}
 	const narrowest, widest = 18, 48
+	const wandMark = "✦ "
 	room := width - text.Width(right) - 1
 	fit := max(min(room/narrowest, len(d.open)), 1)
 	first := max(slices.Index(d.open, d.currentID())-fit+1, 0)
+	room -= text.Width(wandMark)
 	bar := ""
 	// more counts the tabs that do not fit on one side, and leads to the nearest.
 	more := func(label, nearest string) {
@@ -123,7 +120,10 @@ func (d *Desk) tabBar(x, width int) string {
 		}
 		label := " " + row.Badge.Sign() + " " + row.Glyph + " " + title + " "
 		d.zones.Add(x+text.Width(bar), 0, text.Width(label), 1, pane.OnClick(click))
-		bar += label
+		if bar += label; current {
+			d.zones.Add(x+text.Width(bar), 0, text.Width(wandMark), 1, pane.OnClick(func() tea.Cmd { return d.wand(id) }))
+			bar += theme.Dim.Render(wandMark)
+		}
 	}
 	if len(after) > 0 {
 		more(fmt.Sprintf("%d› ", len(after)), after[0])

@@ -1,4 +1,4 @@
-// Package overview draws a session's figures, its plan and what it was launched on, the most pressing first.
+// Package overview draws a session's notes, its figures, its plan and what it was launched on, the most pressing first.
 package overview
 
 import (
@@ -25,14 +25,18 @@ type card struct {
 }
 
 // View draws the Overview of a session whose directory is shown as dir.
-func View(status session.Status, dir string, width int) []string {
+func View(status session.Status, dir string, width int, extras Extras) []string {
 	c := card{width: width, now: time.Now()}
+	c.notes(extras, true)
+	c.links(extras.Links)
 	c.context(status.Usage, status.Figures.Contexts)
 	c.lastTurn(status)
 	c.totals(status)
 	c.below(status)
 	c.limits(status.Limits)
 	c.plan(status.Plan)
+	c.add("")
+	c.notes(extras, false)
 	c.launch(status, dir)
 	return c.lines
 }
@@ -89,17 +93,12 @@ func (c *card) plan(steps []transcript.Step) {
 		steps = steps[next-1:]
 	}
 	for _, step := range steps {
-		lead := badge.Progress(step.Status) + " "
-		for _, line := range text.Wrap(step.Text, c.width-2, theme.Plain) {
-			c.add(lead + line)
-			lead = "  "
-		}
+		c.item(badge.Progress(step.Status), step.Text, theme.Plain)
 	}
 }
 
 func (c *card) launch(status session.Status, dir string) {
 	clean := func(s string) string { return text.OneLine(redact.Clean(s)) }
-	c.add("")
 	launch := status.Launch
 	choices := []string{clean(launch.Model), clean(launch.Effort), clean(launch.Mode)}
 	c.row("Loadout", clean(status.Loadout))

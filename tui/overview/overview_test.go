@@ -35,7 +35,7 @@ func reopened() session.Status {
 }
 
 func draw(s session.Status) string {
-	return ansi.Strip(strings.Join(overview.View(s, "~/shop", 30), "\n"))
+	return ansi.Strip(strings.Join(overview.View(s, "~/shop", 30, overview.Extras{}), "\n"))
 }
 
 func TestTheFiguresAndThePlanFitTwentyRows(t *testing.T) {
@@ -60,6 +60,8 @@ Plan  1 of 3 done
 ● Fix it
 ○ Add a test
 
+Review     /triage asks for it
+Recap      /recap asks for it
 Loadout    careful
 Began on   sonnet · default
 Harness    Claude Code
@@ -112,7 +114,7 @@ func TestALongPlanShowsTheWorkInHand(t *testing.T) {
 
 func TestNoLineOverflows(t *testing.T) {
 	for width := 1; width < 50; width++ {
-		for _, line := range overview.View(reopened(), "~/shop", width) {
+		for _, line := range overview.View(reopened(), "~/shop", width, noted()) {
 			if text.Width(line) > width {
 				t.Fatalf("%q is wider than %d", line, width)
 			}

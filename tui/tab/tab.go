@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/acp/assist"
+	"battlelab/acp/assist/digest"
 	"battlelab/acp/session"
 	"battlelab/store/library"
 	"battlelab/store/transcript"
@@ -64,13 +65,17 @@ type Tab struct {
 	focus    Focus
 	// kept is the draft as the session last had it from us.
 	kept session.Message
+	// notes are the recap and the review, recalled says that the stored ones have been asked for, and place is what dates them.
+	notes    map[digest.Kind]digest.Note
+	recalled bool
+	place    digest.Place
 
 	zones, promptZones pane.Zones
 }
 
 // New returns the tab for a session whose first update is still to be applied.
 func New(shared Shared, s *session.Session, status session.Status) *Tab {
-	t := &Tab{Shared: shared, Session: s, Status: status, chat: chat.New(shared.Host, status.Dir)}
+	t := &Tab{Shared: shared, Session: s, Status: status, chat: chat.New(shared.Host, status.Dir), notes: map[digest.Kind]digest.Note{}}
 	t.composer = composer.New(shared.Host, composer.Options{
 		Placeholder: func() string { return "Message " + t.Status.Harness.Name },
 		Dir:         status.Dir, Paths: shared.Sessions.Paths,
@@ -86,7 +91,7 @@ func New(shared Shared, s *session.Session, status session.Status) *Tab {
 // Apply takes in what has changed.
 func (t *Tab) Apply(update session.Update) {
 	wasOnTerminal := t.onTerminal()
-	t.Status = update.Status
+	t.Status, t.place = update.Status, t.place.After(update.Entries)
 	t.followDraft()
 	t.showScreen(wasOnTerminal)
 	t.chat.Apply(update.Entries)

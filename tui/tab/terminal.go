@@ -29,6 +29,7 @@ func (t *Tab) onTerminal() bool { return t.Status.Terminal && t.Status.State.Liv
 
 // Arrive gives the keys to the part that a user who comes to the session expects to have them.
 func (t *Tab) Arrive() {
+	t.recalled = false
 	if t.SetFocus(Composer); t.onTerminal() {
 		t.SetFocus(Conversation)
 	}

@@ -1,0 +1,75 @@
+// Package handover is the dialogs of a handoff: to whom, quick or AI, and the preview.
+package handover
+
+import (
+	"context"
+	"errors"
+
+	tea "charm.land/bubbletea/v2"
+
+	"battlelab/acp/assist"
+	"battlelab/acp/assist/handoff"
+	"battlelab/acp/session"
+	"battlelab/tui/consult"
+	"battlelab/tui/pane"
+	"battlelab/tui/widget/dialog"
+)
+
+// Options says which session is handed off, and where the new one goes.
+type Options struct {
+	Sessions  *session.Manager
+	Assistant *assist.Assistant
+	From      string
+	Started   func(*session.Session) tea.Cmd
+}
+
+type handover struct {
+	Options
+	host pane.Host
+}
+
+// Open asks who takes over, unless the session has nothing to hand off.
+func Open(host pane.Host, options Options) tea.Cmd {
+	h := handover{options, host}
+	return pane.Fetch(host, h.survey, func(targets []handoff.Target) tea.Cmd {
+		var items []dialog.Item
+		for _, target := range targets {
+			item := dialog.Item{Label: target.Name, Do: func() tea.Cmd { return h.chooseKind(target) }}
+			if target.Spec.Loadout != "" {
+				item.Note = "a loadout of " + target.HarnessName
+			} else if target.Spec.Terminal {
+				item.Note = "in its terminal"
+			}
+			items = append(items, item)
+		}
+		dialog.Pick(host, "Hand off to", items, 0)
+		return nil
+	})
+}
+
+func (h handover) quick() (*handoff.Brief, error) { return handoff.Quick(h.Sessions, h.From) }
+
+func (h handover) survey() ([]handoff.Target, error) {
+	if _, err := h.quick(); err != nil {
+		return nil, err
+	}
+	targets := handoff.Targets(h.Sessions)
+	if len(targets) == 0 {
+		return nil, errors.New("no agent is installed to take over; battlelab doctor says how to get one")
+	}
+	return targets, nil
+}
+
+func (h handover) chooseKind(target handoff.Target) tea.Cmd {
+	show := func(brief *handoff.Brief) tea.Cmd {
+		h.host.Open(newPreview(h, target, brief))
+		return nil
+	}
+	write := func(ctx context.Context) (*handoff.Brief, error) { return handoff.Written(ctx, h.Assistant, h.From) }
+	dialog.Ask(h.host, "Hand off to "+target.Name, "You can edit the first message before it is sent.",
+		dialog.Answer{Label: "Quick: copy the recent turns", Do: func() tea.Cmd { return pane.Fetch(h.host, h.quick, show) }},
+		dialog.Answer{Label: "AI: have the model write a short brief", Do: func() tea.Cmd {
+			return consult.Run(h.host, h.Assistant, "Writing the brief", write, show)
+		}})
+	return nil
+}
