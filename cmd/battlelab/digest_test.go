@@ -7,12 +7,14 @@ import (
 	"battlelab/acp/acptest/endpoint"
 )
 
-// withDigests sets up a model that has an answer for the wand, a recap, a review and a handoff.
+// everyDigest answers the wand, a recap, a review and a handoff.
+const everyDigest = `{"title": "Fix the checkout total for good today", "lines": ["Asked for a fix.", "The fix is in."],
+	"summary": "It has stopped.", "intervention_required": true, "reason": "Pick a branch.",
+	"state": "Half done.", "open_items": ["The rounding"], "next_steps": ["Add a test"]}`
+
 func (u *user) withDigests() *endpoint.Server {
 	model := endpoint.Start(u.t)
-	model.Says(`{"title": "Fix the checkout total for good today", "lines": ["Asked for a fix.", "The fix is in."],
-		"summary": "It has stopped.", "intervention_required": true, "reason": "Pick a branch.",
-		"state": "Half done.", "open_items": ["The rounding"], "next_steps": ["Add a test"]}`)
+	model.Says(everyDigest)
 	u.configure(model.Settings())
 	return model
 }
