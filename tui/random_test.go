@@ -18,6 +18,7 @@ import (
 	"battlelab/store"
 	"battlelab/store/library"
 	"battlelab/tui/keys"
+	"battlelab/tui/pane"
 	"battlelab/tui/pane/panetest"
 	"battlelab/tui/widget/text"
 )
@@ -81,7 +82,11 @@ func randomInput(random *rand.Rand, m *model) []tea.Msg {
 		return []tea.Msg{panetest.Key("enter")}
 	}
 	offered := m.bindings()
-	names := offered[random.IntN(len(offered))].Keys()
+	binding := offered[random.IntN(len(offered))]
+	names := binding.Keys()
+	if len(names) == 0 { // as from the palette
+		return []tea.Msg{pane.Then(func() tea.Cmd { return binding.Run(m.Notify) })}
+	}
 	name, inMenu := strings.CutPrefix(names[random.IntN(len(names))], keys.Prefix)
 	if inMenu {
 		return []tea.Msg{panetest.Key(keys.Menu.Key()), panetest.Key(name)}

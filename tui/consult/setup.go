@@ -46,13 +46,9 @@ func (s *setup) Leave(then func() tea.Cmd) tea.Cmd {
 }
 
 func (s *setup) Bindings() []keys.Binding {
-	leave := func() tea.Cmd {
-		s.host.Close(s)
-		return nil
-	}
 	return append([]keys.Binding{
 		proceed.Do(func() tea.Cmd { return s.submit(s.confirm) }).Unless(keys.When(s.chosen() == noProvider, "Choose a provider first, with Space or the arrows")),
-		dialog.Dismiss.Do(func() tea.Cmd { return s.Leave(leave) }).Hinted("not now"),
+		dialog.Closing(s.host, s).Hinted("not now"),
 	}, s.Form.Bindings()...)
 }
 

@@ -39,13 +39,9 @@ func (s *sheet) Leave(then func() tea.Cmd) tea.Cmd {
 }
 
 func (s *sheet) Bindings() []keys.Binding {
-	leave := func() tea.Cmd {
-		s.tab.host.Close(s)
-		return nil
-	}
 	return []keys.Binding{
 		save.Do(s.save),
-		dialog.Dismiss.Do(func() tea.Cmd { return s.Leave(leave) }),
+		dialog.Closing(s.tab.host, s),
 		external.Do(func() tea.Cmd { return editor.External(s.tab.host, s.Editor) }),
 	}
 }

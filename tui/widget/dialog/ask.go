@@ -74,3 +74,13 @@ func Discard(host pane.Host, what string, then func() tea.Cmd) {
 	Ask(host, "Unsaved changes", "Your changes to "+what+" are not saved.",
 		Answer{Label: "Keep editing"}, Answer{Label: "Discard and leave", Do: then})
 }
+
+// Closing binds [Dismiss] for a dialog that may be a [pane.Guard].
+func Closing(host pane.Host, d pane.Dialog) keys.Binding {
+	return Dismiss.Do(func() tea.Cmd {
+		return pane.Leave(d, func() tea.Cmd {
+			host.Close(d)
+			return nil
+		})
+	})
+}
