@@ -7,6 +7,7 @@ import (
 	"battlelab/tui/gallery"
 	"battlelab/tui/pane"
 	"battlelab/tui/shelf"
+	"battlelab/tui/suggested"
 	"battlelab/tui/variables"
 )
 
@@ -17,10 +18,10 @@ func (m *model) libraryPage(options Options, secretSaved func() tea.Cmd) pane.Pa
 		return nil
 	}
 	m.gallery = gallery.New(m, gallery.Options{Library: lib, Paths: m.sessions.Paths, Show: show, Use: use})
+	stored := variables.Options{Library: lib, Show: show, Changed: m.sessions.RefreshSecretsSoon, SecretSaved: secretSaved}
 	return shelf.New(
 		shelf.Tab{Name: "Templates", Page: m.gallery},
-		shelf.Tab{Name: "Variables", Page: variables.New(m, variables.Options{
-			Library: lib, Show: show, Changed: m.sessions.RefreshSecretsSoon, SecretSaved: secretSaved,
-		})},
+		shelf.Tab{Name: "Variables", Page: variables.New(m, stored)},
+		shelf.Tab{Name: "Suggested", Page: suggested.New(m, suggested.Options{Assistant: options.Assistant, Options: stored})},
 	)
 }

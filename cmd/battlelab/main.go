@@ -28,7 +28,7 @@ func buildVersion() string {
 func rootCommand() *cobra.Command {
 	root := workbenchCommand()
 	root.AddCommand(runCommand(), sessionCommand(), doctorCommand(), redactCommand(), demoCommand())
-	root.AddCommand(templateCommand(), varCommand(), libraryCommand(), logbookCommand())
+	root.AddCommand(templateCommand(), varCommand(), libraryCommand(), logbookCommand(), suggestCommand())
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	return root

@@ -30,6 +30,8 @@ type Options struct {
 	Saved func(library.Template) tea.Cmd
 	// Outdated is called when the template turns out to have been changed or deleted elsewhere. It may be nil.
 	Outdated func() tea.Cmd
+	// Unsaved marks a draft that is kept nowhere else, so that leaving asks even before an edit.
+	Unsaved bool
 }
 
 // The places in the form, in order.
@@ -146,7 +148,9 @@ func (s *sheet) show(draft library.Template) {
 	}
 }
 
-func (s *sheet) changed() bool { return !same(s.draft(), s.opened) || !s.images.path.Empty() }
+func (s *sheet) changed() bool {
+	return s.options.Unsaved || !same(s.draft(), s.opened) || !s.images.path.Empty()
+}
 
 // Leave implements [pane.Guard].
 func (s *sheet) Leave(then func() tea.Cmd) tea.Cmd {

@@ -32,6 +32,17 @@ func Define(host pane.Host, options Options, snapshot *library.Snapshot, field l
 	d.focusOn(library.PartValue)
 }
 
+// Offer opens the form for a new variable, filled in. saved follows a save.
+func Offer(host pane.Host, options Options, snapshot *library.Snapshot, name string, kind library.Kind, value string, saved func() tea.Cmd) {
+	k := &keeper{Options: options, host: host, snapshot: snapshot, reloaded: func(string, error) {}, written: saved}
+	d := k.define(library.Variable{Identity: library.Identity{Kind: kind}}, false)
+	d.name = k.lineEntry("Name", d.name.Note, name, "")
+	d.name.Required, d.typed = true, value
+	d.arrange(d.definition())
+	d.offered = value
+	d.focusOn(library.PartValue)
+}
+
 // definer is the form for a variable's whole definition, and its value.
 type definer struct {
 	keeper   *keeper
@@ -50,6 +61,8 @@ type definer struct {
 	arranged library.Definition
 	// typed is the last value given, so that passing over a type that cannot hold it does not lose it.
 	typed string
+	// offered is the value that a new variable's form was filled in with.
+	offered string
 }
 
 // entry is an input in its field.
@@ -201,7 +214,7 @@ func (d *definer) changed() bool {
 	was := d.variable.Definition
 	entries := []*entry{&d.name, &d.choices, &d.label, &d.help, &d.pattern, &d.preset, &d.example}
 	return slices.ContainsFunc(entries, func(e *entry) bool { return e.input.changed() }) ||
-		d.value.input.Value() != d.variable.Value || d.required.On() != was.Required || d.arranged.Type != cmp.Or(was.Type, library.TypeText)
+		d.value.input.Value() != cmp.Or(d.offered, d.variable.Value) || d.required.On() != was.Required || d.arranged.Type != cmp.Or(was.Type, library.TypeText)
 }
 
 func (d *definer) save(from draft) tea.Cmd {

@@ -19,6 +19,8 @@ type keeper struct {
 	snapshot *library.Snapshot
 	// reloaded follows each read. saved names the variable whose write led to it, or is "".
 	reloaded func(saved string, failure error)
+	// written follows the read after a variable is saved. It may be nil.
+	written func() tea.Cmd
 }
 
 // change is one write to the variable store.
@@ -52,6 +54,9 @@ func (k *keeper) read(saved string) tea.Cmd {
 		}
 		k.snapshot = snapshot
 		k.reloaded(saved, err)
+		if saved != "" && k.written != nil {
+			return k.written()
+		}
 		return nil
 	}))
 }
