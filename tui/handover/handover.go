@@ -61,10 +61,7 @@ func (h handover) survey() ([]handoff.Target, error) {
 }
 
 func (h handover) chooseKind(target handoff.Target) tea.Cmd {
-	show := func(brief *handoff.Brief) tea.Cmd {
-		h.host.Open(newPreview(h, target, brief))
-		return nil
-	}
+	show := (&preview{handover: h, target: target}).open
 	write := func(ctx context.Context) (*handoff.Brief, error) { return handoff.Written(ctx, h.Assistant, h.From) }
 	dialog.Ask(h.host, "Hand off to "+target.Name, "You can edit the first message before it is sent.",
 		dialog.Answer{Label: "Quick: copy the recent turns", Do: func() tea.Cmd { return pane.Fetch(h.host, h.quick, show) }},

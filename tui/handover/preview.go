@@ -23,10 +23,11 @@ type preview struct {
 	editorAt int
 }
 
-func newPreview(h handover, target handoff.Target, brief *handoff.Brief) *preview {
-	p := &preview{handover: h, target: target, brief: brief, editor: editor.New(editor.Options{})}
+func (p *preview) open(brief *handoff.Brief) tea.Cmd {
+	p.brief, p.editor = brief, editor.New(editor.Options{})
 	p.editor.Reset(brief.Text)
-	return p
+	p.host.Open(p)
+	return nil
 }
 
 func (p *preview) Title() string { return "First message to " + p.target.Name }
