@@ -16,6 +16,7 @@ var codex = Harness{
 	Helper:        "/codex-code-mode-host",
 	nesting:       []string{"CODEX_THREAD_ID"},
 	dialect:       codexDialect, reader: codexReader, below: codexBelow, ui: codexUI, Forks: true,
+	consultant: codexConsultant,
 }
 
 type codexMeta struct {

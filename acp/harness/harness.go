@@ -43,6 +43,8 @@ type Harness struct {
 	reader     func(environ) Reader
 	ui         ui
 	below      func(env environ, conversation, dir string) Below
+	// consultant is set where tests show that the harness can answer without its tools.
+	consultant *consultant
 	// stopsChild is for a harness that has a method of its own to stop a child.
 	stopsChild func(client *acp.Client, child string)
 	// newDialect takes the place of a dialect that has to remember, and meta is the _meta with which a conversation is opened.

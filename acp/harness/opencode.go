@@ -22,7 +22,8 @@ var opencode = Harness{
 	Asking:  []string{}, // no mode asks by itself: its permission settings decide
 	nesting: []string{"OPENCODE", "OPENCODE_PID"},
 	prepare: opencodePrepare, asks: opencodeAsks, dialect: opencodeDialect, reader: opencodeReader, ui: opencodeUI, Forks: true,
-	below: newOpencodeBelow,
+	below:      newOpencodeBelow,
+	consultant: opencodeConsultant,
 }
 
 // opencodeAskRules use patterns, and not the plain names, so that they land after the user's own

@@ -20,6 +20,7 @@ var qwen = Harness{
 	nesting:      []string{"QWEN_CODE"},
 	newDialect:   newQwenDialect, reader: qwenReader, below: qwenBelow, ui: qwenUI,
 	stopsChild: qwenStop,
+	consultant: qwenConsultant,
 }
 
 type qwenMeta struct {

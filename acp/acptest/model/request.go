@@ -60,6 +60,9 @@ func (r Request) UserTexts() []string { return r.texts(user) }
 // ToolResults lists the text that tools have returned, oldest first.
 func (r Request) ToolResults() []string { return r.texts(tool) }
 
+// Tools names the tools on offer.
+func (r Request) Tools() []string { return r.tools }
+
 // HasImage reports whether the conversation holds an image.
 func (r Request) HasImage() bool {
 	return slices.ContainsFunc(r.history, func(p part) bool { return p.image })

@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"strings"
 )
@@ -15,11 +16,30 @@ type responsesRequest struct {
 		Format json.RawMessage `json:"format"`
 	} `json:"text"`
 	Input []struct {
-		Type    string  `json:"type"`
-		Role    string  `json:"role"`
-		Content content `json:"content"`
-		Output  content `json:"output"`
+		Type    string          `json:"type"`
+		Role    string          `json:"role"`
+		Content content         `json:"content"`
+		Output  content         `json:"output"`
+		Tools   []responsesTool `json:"tools"`
 	} `json:"input"`
+	Tools []responsesTool `json:"tools"`
+}
+
+// A responsesTool is a tool, or a namespace of them.
+type responsesTool struct {
+	Type  string          `json:"type"`
+	Name  string          `json:"name"`
+	Tools []responsesTool `json:"tools"`
+}
+
+func responsesToolNames(tools []responsesTool) (names []string) {
+	for _, offered := range tools {
+		if offered.Tools == nil {
+			names = append(names, cmp.Or(offered.Name, offered.Type))
+		}
+		names = append(names, responsesToolNames(offered.Tools)...)
+	}
+	return names
 }
 
 type responsesEvent struct {
@@ -69,6 +89,10 @@ func (responses) read(req *Request) error {
 	var body responsesRequest
 	if err := json.Unmarshal(req.Body, &body); err != nil {
 		return err
+	}
+	req.tools = responsesToolNames(body.Tools)
+	for _, item := range body.Input {
+		req.tools = append(req.tools, responsesToolNames(item.Tools)...)
 	}
 	req.streaming, req.Aside, req.asideReply.text = body.Stream, body.Text.Format != nil, titleJSON
 	if bytes.Contains(body.Text.Format, []byte(`"outcome"`)) {

@@ -49,6 +49,14 @@ func (s *Server) On(marker string, steps ...Step) {
 	s.scripts[marker] = replies
 }
 
+// ScriptAsides makes scripts answer asides too. A harness whose tools are
+// switched off makes requests that look like those for a title.
+func (s *Server) ScriptAsides() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.scriptsAsides = true
+}
+
 // Supports reports whether this model's harness has a tool for each of calls.
 func (s *Server) Supports(calls Calls) bool {
 	_, ok := calls.using(s.toolbox)
@@ -88,11 +96,11 @@ func (r reply) fullText(ctx context.Context) string {
 }
 
 func (s *Server) replyTo(req Request) reply {
-	if req.Aside {
-		return req.asideReply
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if req.Aside && !s.scriptsAsides {
+		return req.asideReply
+	}
 
 	var script []reply
 	step, previous := 0, user

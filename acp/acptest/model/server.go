@@ -35,6 +35,8 @@ type Server struct {
 	scripts  map[string][]reply
 	requests []Request
 	recorded chan struct{} // closed and replaced by each request
+
+	scriptsAsides bool
 }
 
 // Start runs a model whose scripts call the tools in toolbox.
