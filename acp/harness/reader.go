@@ -22,6 +22,11 @@ type Reader interface {
 	Open(conversation, dir string) (Transcript, error)
 	// InUse gives the ids of the conversations that some process of the harness has open, ours too.
 	InUse() []string
+	// Prompts visits, one at a time, the user's messages in conversations that are no subagent's. It holds little in memory.
+	// After an error, it has still visited all that it could read.
+	Prompts(ctx context.Context, recent Recent, visit func(Prompt)) error
+	// Archived gives the ids of the conversations that have been put away.
+	Archived(ctx context.Context) ([]string, error)
 }
 
 // Transcript follows one conversation. It is for one goroutine at a time.
@@ -49,6 +54,9 @@ type Scope struct {
 
 // Holds reports whether a directory is in the scope.
 func (s Scope) Holds(dir string) bool {
+	if IsConsultDir(dir) {
+		return false
+	}
 	return s.Dirs == nil || slices.ContainsFunc(s.Dirs, func(root string) bool {
 		return dir == root || s.Below && strings.HasPrefix(dir, root+"/")
 	})

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,6 +40,9 @@ func Load(paths store.Paths) (Scope, error) {
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Scope{}, fmt.Errorf("the folders that may be read are not known: mend or remove the web app's %s: %w", paths.Abbreviate(paths.Prefs), err)
+	}
+	if len(theirs.Roots) == 0 {
+		theirs.Roots = filepath.SplitList(os.Getenv("AGENT_SESSIONS_PROJECT_ROOTS"))
 	}
 	folders := func(lists ...[]string) (all []string) {
 		for _, folder := range slices.Concat(lists...) {

@@ -3,10 +3,12 @@ package typed
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"time"
 
+	"battlelab/acp/harness"
 	"battlelab/acp/session"
+	"battlelab/store/scope"
 )
 
 // Gathered is what an analysis may read.
@@ -28,7 +30,37 @@ type Message struct {
 	Sessions int    `json:"sessions"`
 }
 
-// Gather reads our own history and the harnesses' transcripts.
-func Gather(context.Context, *session.Manager, time.Time) (Gathered, error) {
-	return Gathered{}, errors.New("messages cannot be gathered yet")
+// Gather reads our own history and the harnesses' transcripts. It fails if the secret store, or anything
+// that says what may be read, cannot be read itself.
+func Gather(ctx context.Context, sessions *session.Manager, now time.Time) (Gathered, error) {
+	folders, err := scope.Load(sessions.Paths)
+	if err != nil {
+		return Gathered{}, err
+	}
+	away, err := putAway(ctx, metadataPath(sessions))
+	if err != nil {
+		return Gathered{}, err
+	}
+	held := map[[2]string]bool{}
+	written, err := sessions.Writings(ctx, now.Add(-days*24*time.Hour), func(place session.Place) bool {
+		key := [2]string{place.Dir, place.Project}
+		if _, known := held[key]; !known {
+			held[key] = folders.Holds(place.Dir, place.Project)
+		}
+		return held[key] && !away[place.Harness+":"+place.Conversation]
+	})
+	if err != nil {
+		return Gathered{}, err
+	}
+	all := tally(written.Messages)
+	for _, err := range written.Unread {
+		all.Notes = append(all.Notes, err.Error()+".")
+	}
+	if written.Unvouched > 0 {
+		all.Notes = append(all.Notes, fmt.Sprintf("Conversations left out because battlelab cannot tell who wrote what, or where a secret is: %d.", written.Unvouched))
+	}
+	if written.TooLong > 0 {
+		all.Notes = append(all.Notes, fmt.Sprintf("Messages left out for being over %d KB: %d.", harness.LongestPrompt>>10, written.TooLong))
+	}
+	return all, nil
 }
