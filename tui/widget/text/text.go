@@ -29,10 +29,14 @@ func Cut(line string, width int) string { return ansi.Truncate(line, max(width, 
 
 // CutStart shortens a line from its start, for a path whose end says the most.
 func CutStart(line string, width int) string {
-	if over := Width(line) - width; over > 0 {
-		return ansi.TruncateLeft(line, over+1, theme.Ellipsis)
+	over := Width(line) - width
+	if over <= 0 {
+		return line
 	}
-	return line
+	if cut := ansi.TruncateLeft(line, over+1, theme.Ellipsis); Width(cut) <= width {
+		return cut
+	}
+	return ansi.TruncateLeft(line, over+2, theme.Ellipsis) // the cut fell in a wide character
 }
 
 // Fit cuts or pads a line to exactly width.
@@ -55,7 +59,8 @@ func Spread(left, right string, width int) string {
 
 // Wrap breaks plain text into lines of at most width, at spaces where it can, and styles each.
 func Wrap(plain string, width int, style theme.Style) []string {
-	return styled(ansi.Wrap(untab(plain), max(width, 1), ""), style)
+	// ansi.Wrap lets a line run over at a hyphen or a wide character.
+	return Break(ansi.Wrap(untab(plain), max(width, 1), ""), width, style)
 }
 
 // Break is [Wrap] for text in which every space counts, such as a command.
