@@ -53,24 +53,25 @@ func printWritten(c *console, s *suggest.Suggester, args []string) error {
 			Fields      []library.Field `json:"fields"`
 		}{t.Name, t.Description, t.Body, t.Fields})
 	}
-	text := strings.TrimSpace(t.Name+"\n"+t.Description) + "\n\n" + strings.TrimRight(t.Body, "\n") + "\n"
-	for i, f := range t.Fields {
-		if i == 0 {
-			text += "\nFields:\n"
-		}
-		text += "  " + f.Name + ": " + f.Label
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s\n\n%s\n", strings.TrimSpace(t.Name+"\n"+t.Description), strings.TrimRight(t.Body, "\n"))
+	if len(t.Fields) > 0 {
+		text.WriteString("\nFields:\n")
+	}
+	for _, f := range t.Fields {
+		facts := []string{f.Label}
 		if f.Kind == library.KindSecret {
-			text += ", secret"
+			facts = append(facts, "secret")
 		}
 		if f.Source == library.FromLibrary {
-			text += ", from the library"
+			facts = append(facts, "from the library")
 		}
 		if f.Default != "" {
-			text += fmt.Sprintf(", default %q", f.Default)
+			facts = append(facts, fmt.Sprintf("default %q", f.Default))
 		}
-		text += "\n"
+		fmt.Fprintf(&text, "  %s: %s\n", f.Name, strings.Join(facts, ", "))
 	}
-	err = c.printf("%s", text)
+	err = c.printf("%s", &text)
 	c.warn("this is a draft, and is not saved; `battlelab template add` saves a template")
 	return err
 }

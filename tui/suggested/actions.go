@@ -67,8 +67,8 @@ func (s *Suggested) edit(t library.Template, unsaved bool) tea.Cmd {
 func (s *Suggested) askToDismiss() {
 	chosen := s.selected()
 	name := "“" + s.line(chosen.Name) + "”"
-	work := func() (struct{}, error) { return struct{}{}, s.suggester.Dismiss(chosen) }
-	done := func(_ struct{}, err error) tea.Cmd {
+	work := func() (string, error) { return name, s.suggester.Dismiss(chosen) }
+	done := func(name string, err error) tea.Cmd {
 		if err != nil {
 			s.host.Fail(err)
 		} else {

@@ -35,7 +35,7 @@ func (f *family) fixedToken(n int) string {
 // joinPhrases frees a small word that two stretches of free text only happen to share.
 func (f *family) joinPhrases() {
 	phrase := func(text string) bool { return len(strings.Fields(text)) > 1 }
-	for n := len(f.fixed) - 1; n >= 0; n-- {
+	for n := range slices.Backward(f.fixed) {
 		token, before, after := f.fixedToken(n), f.between(n), f.between(n+1)
 		if isSmall(token) && slices.ContainsFunc(after, phrase) && (slices.ContainsFunc(before, phrase) || token == ":" && !slices.Contains(before, "")) {
 			f.fixed = slices.Delete(f.fixed, n, n+1)

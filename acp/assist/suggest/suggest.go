@@ -114,7 +114,7 @@ func Summary(stats library.AnalysisStats) string {
 
 // LeftOut says how many texts were withheld, and how far that can be trusted.
 func LeftOut(stats library.AnalysisStats) string {
-	return fmt.Sprintf("%d left out for seeming to hold a credential. That is a pattern match, and no guarantee.", stats.Withheld)
+	return fmt.Sprintf("%d left out as likely credentials. That is a pattern match, and no guarantee.", stats.Withheld)
 }
 
 func count(n int, noun string) string {
