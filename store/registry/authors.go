@@ -50,3 +50,21 @@ func (r *Registry) Joined(harness string) (map[string]string, error) {
 		})
 	})
 }
+
+// noteJoined notes that a session takes part in its conversation, and whether we keep who wrote what. Once we do not, that stays so.
+func noteJoined(tx *sql.Tx, id string, kept bool) error {
+	_, err := tx.Exec(`INSERT INTO records (kind, id, session, body)
+		SELECT 'joined', w.harness || ':' || s.conversation, iif(?, s.id, ''), '{}'
+		FROM sessions s JOIN workspaces w ON w.id = s.workspace WHERE s.id = ? AND s.conversation != ''
+		ON CONFLICT DO UPDATE SET session = '' WHERE excluded.session = '' AND session != ''`, kept, id)
+	return err
+}
+
+// disown makes those notes outlive a session that is being deleted. They hold only the harness's ids.
+func disown(tx *sql.Tx, id string) error {
+	if err := noteJoined(tx, id, false); err != nil {
+		return err
+	}
+	_, err := tx.Exec("UPDATE records SET session = '' WHERE kind = 'joined' AND session = ?", id)
+	return err
+}

@@ -12,6 +12,9 @@ func (r *Registry) Delete(hold *Hold) error {
 	id := hold.holder.Session
 	err := r.use(func(db *sql.DB) error {
 		return transact(db, func(tx *sql.Tx) error {
+			if err := disown(tx, id); err != nil {
+				return err
+			}
 			_, err := tx.Exec("DELETE FROM sent WHERE session = ?1; DELETE FROM records WHERE session = ?1; DELETE FROM sessions WHERE id = ?1", id)
 			return err
 		})

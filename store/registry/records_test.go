@@ -58,6 +58,8 @@ func TestARegistryOfEachEarlierVersionOpensWhole(t *testing.T) {
 		dir := t.TempDir()
 		migrations = all[:version]
 		old := Open(dir)
+		// Today's Save also writes a record, which this table takes away with the connection.
+		must(t, old.exec("CREATE TEMP TABLE records (kind, id, session, body)"))
 		must(t, errors.Join(old.Save(record("one"), []Change{{Entry: transcript.Entry{Kind: transcript.KindUser, Text: "hello"}}}), old.Close()))
 
 		migrations = all

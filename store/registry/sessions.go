@@ -149,6 +149,9 @@ func (r *Registry) Save(s Session, changes []Change) error {
 					active = excluded.active, details = excluded.details, stamp = excluded.stamp
 				RETURNING key`,
 				s.ID, s.Dir, s.Harness, s.Conversation, s.Title, s.Created.UnixMilli(), s.Active.UnixMilli(), string(details), s.Named).Scan(&key)
+			if err == nil {
+				err = noteJoined(tx, s.ID, !unlogged)
+			}
 			if err != nil || unlogged {
 				return err
 			}
