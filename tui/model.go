@@ -46,7 +46,7 @@ type model struct {
 func newModel(ctx context.Context, options Options) *model {
 	m := &model{label: options.Label, sessions: options.Sessions}
 	m.desk = desk.New(tab.Shared{
-		Host: m, Sessions: options.Sessions, Library: options.Library, Assistant: options.Assistant,
+		Host: m, Sessions: options.Sessions, Library: options.Library, Assistant: options.Assistant, Crew: options.Crew,
 		History: composer.NewHistory(), Files: composer.NewFiles(), Actions: m.actions,
 	}, options.Dir)
 	m.page = m.desk

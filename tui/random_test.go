@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/acp/assist"
+	"battlelab/acp/crew"
 	"battlelab/acp/demo"
 	"battlelab/acp/harness"
 	"battlelab/acp/session"
@@ -62,7 +63,10 @@ func demoModel(t *testing.T) *model {
 		}
 	})
 	first := must(sessions.Launch(session.Spec{Dir: project, Harness: "demo"}))
-	return newModel(t.Context(), Options{Sessions: sessions, Library: library.Open(paths), Assistant: assist.New(sessions), Dir: project, First: first})
+	assistant := assist.New(sessions)
+	drivers := crew.New(assistant)
+	t.Cleanup(drivers.Close)
+	return newModel(t.Context(), Options{Sessions: sessions, Library: library.Open(paths), Assistant: assistant, Crew: drivers, Dir: project, First: first})
 }
 
 func randomInput(random *rand.Rand, m *model) []tea.Msg {

@@ -11,6 +11,7 @@ import (
 
 	"battlelab/acp/assist"
 	"battlelab/acp/control"
+	"battlelab/acp/crew"
 	"battlelab/acp/session"
 	"battlelab/store/library"
 )
@@ -20,6 +21,7 @@ type Options struct {
 	Sessions  *session.Manager
 	Library   *library.Library
 	Assistant *assist.Assistant
+	Crew      *crew.Crew
 	// Approvals, if any, is where agents' requests come from.
 	Approvals *control.Approvals
 	// Dir is where a new session starts.

@@ -14,6 +14,7 @@ import (
 
 	"battlelab/acp/assist"
 	"battlelab/acp/control"
+	"battlelab/acp/crew"
 	"battlelab/acp/session"
 	"battlelab/store/config"
 	"battlelab/tui"
@@ -53,9 +54,12 @@ func (a *app) workbench(ctx context.Context, dir string, launch launchFlags, lab
 	if err := rebindKeys(sessions.Settings); err != nil {
 		return err
 	}
+	assistant := assist.New(sessions)
+	drivers := crew.New(assistant)
+	defer drivers.Close()
 	server := control.Serve(sessions, a.library)
 	defer server.Close()
-	options := tui.Options{Sessions: sessions, Approvals: server.Approvals, Library: a.library, Assistant: assist.New(sessions), Dir: dir, Label: label}
+	options := tui.Options{Sessions: sessions, Approvals: server.Approvals, Library: a.library, Assistant: assistant, Crew: drivers, Dir: dir, Label: label}
 	if options.First, err = launch.first(sessions, dir); err != nil {
 		return err
 	}

@@ -48,10 +48,11 @@ type Author string
 
 // The authors of a message.
 const (
-	ByUser     Author = "user"
-	ByTemplate Author = "template"
-	ByAgent    Author = "agent"
-	ByHandoff  Author = "handoff"
+	ByUser       Author = "user"
+	ByTemplate   Author = "template"
+	ByAgent      Author = "agent"
+	ByHandoff    Author = "handoff"
+	BySupervisor Author = "supervisor"
 )
 
 // Image is a picture on disk.

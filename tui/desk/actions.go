@@ -7,7 +7,6 @@ import (
 
 	"battlelab/acp/session"
 	"battlelab/tui/keys"
-	"battlelab/tui/launch"
 	"battlelab/tui/rail"
 	"battlelab/tui/tab"
 )
@@ -66,20 +65,6 @@ func (d *Desk) focusNext() {
 func (d *Desk) NextWaiting(arrive func(then func() tea.Cmd) tea.Cmd) keys.Binding {
 	return nextWaiting.Do(func() tea.Cmd { return arrive(d.showNextWaiting) }).
 		Unless(keys.When(d.Count(NeedsYou) == 0, "No session needs you"))
-}
-
-// Launch opens the new-session dialog.
-func (d *Desk) Launch() tea.Cmd { return d.launchThen(d.tick) }
-
-func (d *Desk) launchThen(then func() tea.Cmd) tea.Cmd {
-	options := launch.Options{Sessions: d.Sessions, Dir: d.dir, Launched: func(s *session.Session) tea.Cmd {
-		return d.openThen(d.tabOf(s).Session.ID(), then)
-	}}
-	if d.current != nil {
-		status := d.current.Status
-		options.Dir, options.Harness, options.Terminal = status.Dir, status.Harness.ID, status.Terminal && len(status.Harness.ACP) > 0
-	}
-	return launch.Open(d.Host, options)
 }
 
 func (d *Desk) switchTab(by int) tea.Cmd {

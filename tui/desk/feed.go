@@ -26,7 +26,7 @@ func (d *Desk) Start(ctx context.Context) tea.Cmd {
 		}
 		return cmd
 	}
-	return tea.Batch(d.restoreTabs(), pane.Follow(ctx, d.Host, pane.StreamEvery, sub.Next, d.apply), pane.Follow(ctx, d.Host, listEvery, roster.Next, list))
+	return tea.Batch(d.restoreTabs(), d.followLearning(ctx), pane.Follow(ctx, d.Host, pane.StreamEvery, sub.Next, d.apply), pane.Follow(ctx, d.Host, listEvery, roster.Next, list))
 }
 
 func (d *Desk) apply(updates []session.Update) tea.Cmd {

@@ -8,6 +8,7 @@ import (
 
 	"battlelab/acp/assist"
 	"battlelab/acp/assist/digest"
+	"battlelab/acp/crew"
 	"battlelab/acp/session"
 	"battlelab/store/library"
 	"battlelab/store/transcript"
@@ -25,6 +26,7 @@ type Shared struct {
 	Sessions  *session.Manager
 	Library   *library.Library
 	Assistant *assist.Assistant
+	Crew      *crew.Crew
 	History   *composer.History
 	Files     *composer.Files
 	// Actions lists everything that can be done now, the tab's own actions among them. Some are commands.
