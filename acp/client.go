@@ -20,6 +20,9 @@ type Config struct {
 	Dialect Dialect
 	// Meta is the _meta with which a conversation is opened.
 	Meta map[string]json.RawMessage
+	// Instructions are added to the system prompt of a harness that takes them so.
+	Instructions string
+	Servers      []Server
 	// Handle is called for each event, from one goroutine. child names the subagent
 	// that the event belongs to, or is "" for the conversation itself.
 	Handle func(child string, event transcript.Event)

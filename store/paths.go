@@ -24,6 +24,7 @@ type Paths struct {
 
 	Settings string
 	Prompts  string
+	Kits     string
 	State    string
 }
 
@@ -48,6 +49,7 @@ func Locate(getenv func(string) string) (Paths, error) {
 		Suggestions: cmp.Or(getenv("AGENT_SESSIONS_TEMPLATE_SUGGESTIONS"), filepath.Join(filepath.Dir(templates), "template-suggestions.json")),
 		Prefs:       cmp.Or(getenv("AGENT_SESSIONS_PREFS"), filepath.Join(config, "prefs.json")),
 		Prompts:     filepath.Join(config, "battlelab", "prompts"),
+		Kits:        filepath.Join(config, "battlelab", "kits"),
 		Settings:    filepath.Join(config, "battlelab.toml"),
 		State:       filepath.Join(data, "battlelab"),
 	}, nil

@@ -9,7 +9,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"battlelab/acp"
 	"battlelab/acp/harness"
 	"battlelab/redact"
 	"battlelab/store"
@@ -42,6 +42,8 @@ type Config struct {
 	Patience time.Duration
 	// Settle is how long an agent that works with no turn open must be quiet to count as halted. The default is two seconds.
 	Settle time.Duration
+	// Servers, if set, adds MCP servers to each start of a session on the ACP route.
+	Servers func(registry.Session) []acp.Server
 }
 
 // Manager holds the sessions that this process has launched or opened.
@@ -107,6 +109,9 @@ type Spec struct {
 	Terminal bool
 	// Loadout is the name that the rest came from, if any.
 	Loadout string
+	// Kits are read at the launch. Env goes over their environments.
+	Kits []string
+	Env  config.Env
 	// HandedFrom is the id of the session that this one takes over from. Title, which must be safe to show, stands in for the first message.
 	HandedFrom, Title string
 }
@@ -129,17 +134,6 @@ type Choices struct {
 	// Granted says that whatever is asked will be allowed. A harness that only a setting makes
 	// ask is then left as it is, since that setting also turns the user's own refusals into questions.
 	Granted bool
-}
-
-// Loadout returns the spec for a loadout. A harness's name also serves, with that harness's defaults.
-func (m *Manager) Loadout(name string) (Spec, error) {
-	if l, ok := m.Settings.Loadout[name]; ok {
-		return Spec{Harness: l.Harness, Loadout: name, Choices: Choices{Model: l.Model, Effort: l.Effort, Mode: l.Mode}}, nil
-	}
-	if _, err := m.Catalog.Find(name); err != nil {
-		return Spec{}, fmt.Errorf("no loadout or harness is named %q; [loadout.%s] in battlelab.toml adds it", name, name)
-	}
-	return Spec{Harness: name}, nil
 }
 
 // Launch starts a new session, looking only at its directory before it returns.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -86,7 +87,7 @@ func (s *Session) transcriptWrites() []func() error {
 	// Without a process we do not hold the session, and may write only what we failed to write while we did.
 	sv.behind = sv.behind || s.link.running()
 	worthKeeping := s.stored || record.Prompted || s.lastTurn != nil || record.Conversation != "" && (s.record.Named || s.draft.Check() == nil)
-	if sv.behind = sv.behind && worthKeeping && (len(entries) > 0 || record != sv.record); !sv.behind {
+	if sv.behind = sv.behind && worthKeeping && (len(entries) > 0 || !reflect.DeepEqual(record, sv.record)); !sv.behind {
 		return nil
 	}
 	changes := make([]registry.Change, len(entries))

@@ -47,15 +47,6 @@ type Harness struct {
 	Env      map[string]string
 }
 
-// A Loadout is a named way to launch a harness.
-type Loadout struct {
-	Harness string
-	Model   string
-	Effort  string
-	Mode    string
-	Kits    []string
-}
-
 // Load reads the settings at path. A missing file gives the defaults, and so does an error, along with it.
 func Load(path string) (Settings, error) {
 	text, err := store.ReadText(path, maxFileSize)
@@ -116,17 +107,4 @@ func (h *Harness) read(v value) {
 		"terminal": command(&h.Terminal),
 		"env":      environment(&h.Env),
 	})
-}
-
-func (l *Loadout) read(v value) {
-	sound := v.fields(fields{
-		"harness": text(&l.Harness),
-		"model":   text(&l.Model),
-		"effort":  text(&l.Effort),
-		"mode":    text(&l.Mode),
-		"kits":    list(&l.Kits),
-	})
-	if sound && l.Harness == "" {
-		v.fail(`a loadout needs a harness; add a line such as harness = "claude"`)
-	}
 }

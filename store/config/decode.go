@@ -55,6 +55,12 @@ func (v value) fail(problem string) {
 	v.mistakes = append(v.mistakes, v.source.mistake(v.key, errors.New(problem)))
 }
 
+func (v value) check(err error) {
+	if err != nil {
+		v.fail(err.Error())
+	}
+}
+
 func (v value) isTable() bool {
 	_, ok := v.raw.(map[string]any)
 	return ok
@@ -122,6 +128,15 @@ func checked(into *string, check func(string) error) func(value) {
 	}
 }
 
+func flag(into *bool) func(value) {
+	return func(v value) {
+		var ok bool
+		if *into, ok = v.raw.(bool); !ok {
+			v.fail("must be true or false, without quotes")
+		}
+	}
+}
+
 func oneOf(into *string, choices ...string) func(value) {
 	return func(v value) {
 		if *into, _ = v.raw.(string); !slices.Contains(choices, *into) {
@@ -168,9 +183,7 @@ func environment(into *map[string]string) func(value) {
 	return func(v value) {
 		*into = map[string]string{}
 		v.each(func(name string, v value) {
-			if name == "" || strings.ContainsAny(name, "=\x00") {
-				v.fail("is not a possible name for an environment variable")
-			}
+			v.check(checkVariable(name))
 			var setting string
 			text(&setting)(v)
 			(*into)[name] = setting

@@ -45,6 +45,13 @@ type Launch struct {
 type Details struct {
 	Loadout string `json:"loadout,omitempty"`
 	Launch  Launch `json:"launch,omitzero"`
+	// Kits names the kits that it was launched with, and Learns those of them that had self-learning on.
+	Kits   []string `json:"kits,omitempty"`
+	Learns []string `json:"learns,omitempty"`
+	// Equipped is set where a record holds the instructions, environment and servers that it was launched with.
+	Equipped bool `json:"equipped,omitempty"`
+	// Briefed is set once those instructions have gone ahead of a message.
+	Briefed bool `json:"briefed,omitempty"`
 	// HandedFrom is the id of the session whose handoff began this one.
 	HandedFrom string `json:"handed_from,omitempty"`
 	// Glyph numbers, from 1, the sign that tells the session from its neighbours. With 0 it follows from the id.
