@@ -10,7 +10,19 @@ const (
 	ChildAgent    ChildKind = ""
 	ChildWorkflow ChildKind = "workflow"
 	ChildShell    ChildKind = "shell"
+	// ChildSupervisor has its state as its Phase.
+	ChildSupervisor ChildKind = "supervisor"
 )
+
+// Attached reports whether battlelab runs this kind itself, so that the harness's process and files have no say in it.
+func (k ChildKind) Attached() bool { return k == ChildSupervisor }
+
+// Awaited reports whether a running child of this kind keeps its session from halting.
+// A shell may never end, and a supervisor waits for the halt.
+func (k ChildKind) Awaited() bool { return k != ChildShell && k != ChildSupervisor }
+
+// Drives reports whether a running child of this kind may send its session more once that has halted.
+func (k ChildKind) Drives() bool { return k == ChildSupervisor }
 
 // Child is something that runs below a session. As an event, it starts or changes the child with
 // its ID, and a zero field leaves the child's own as it is.
