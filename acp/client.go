@@ -37,6 +37,8 @@ type Client struct {
 	wire    transport
 	ended   chan struct{}
 	exit    *Exit
+	// agent is set by Initialize.
+	agent Agent
 	// early holds what arrives before the conversation has an id. Only the pump touches it.
 	early []addressed
 

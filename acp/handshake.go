@@ -20,6 +20,8 @@ type Agent struct {
 	Previews bool
 	// Lists and Forks say whether it answers [Client.List] and [Client.Fork].
 	Lists, Forks bool
+	// Instructs says whether it adds to its system prompt, and Remote whether it takes an MCP server by URL.
+	Instructs, Remote bool
 }
 
 // Initialize shakes hands. It gives [ErrSignIn], with the agent, if the harness knows already that nobody is signed in.
@@ -55,7 +57,9 @@ func (c *Client) Initialize(ctx context.Context, version string) (Agent, error) 
 		Steers:   Peek[struct{ Supported bool }](answer.Meta["steering"]).Supported,
 		Previews: can.SessionCapabilities.Options != nil,
 		Lists:    can.SessionCapabilities.List != nil, Forks: can.SessionCapabilities.Fork != nil,
+		Instructs: can.SessionCapabilities.SystemPrompt != nil, Remote: can.McpCapabilities.Http,
 	}
+	c.agent = agent
 	if can.Auth.Status == nil {
 		return agent, nil
 	}
@@ -88,7 +92,7 @@ func (c *Client) Preview(ctx context.Context) (transcript.Options, error) {
 
 // New starts the client's conversation.
 func (c *Client) New(ctx context.Context) error {
-	params := sdk.NewSessionRequest{Cwd: c.config.Command.Dir, McpServers: []sdk.McpServer{}, Meta: c.config.Meta}
+	params := sdk.NewSessionRequest{Cwd: c.config.Command.Dir, McpServers: c.servers(), SystemPrompt: c.systemPrompt(), Meta: c.config.Meta}
 	err := call(ctx, &c.wire, sdk.AgentMethodSessionNew, params, func(answer opened) {
 		c.adopt(answer.SessionID)
 		c.announce(answer)
@@ -103,11 +107,18 @@ func (c *Client) New(ctx context.Context) error {
 // and replayed is called at the point in the events where that replay ends.
 func (c *Client) Load(ctx context.Context, conversation string, replayed func()) error {
 	c.adopt(conversation)
-	params := sdk.LoadSessionRequest{SessionId: sdk.SessionId(conversation), Cwd: c.config.Command.Dir, McpServers: []sdk.McpServer{}, Meta: c.config.Meta}
+	params := sdk.LoadSessionRequest{SessionId: sdk.SessionId(conversation), Cwd: c.config.Command.Dir, McpServers: c.servers(), SystemPrompt: c.systemPrompt(), Meta: c.config.Meta}
 	return call(ctx, &c.wire, sdk.AgentMethodSessionLoad, params, func(answer opened) {
 		c.announce(answer)
 		replayed()
 	})
+}
+
+func (c *Client) systemPrompt() *sdk.SystemPrompt {
+	if c.config.Instructions == "" || !c.agent.Instructs {
+		return nil
+	}
+	return &sdk.SystemPrompt{Mode: "append", Content: []sdk.ContentBlock{sdk.TextBlock(c.config.Instructions)}}
 }
 
 func (c *Client) adopt(conversation string) {

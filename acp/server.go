@@ -17,9 +17,15 @@ type Server struct {
 	Headers map[string]string
 }
 
+// Takes reports whether the agent can be given a server.
+func (a Agent) Takes(s Server) bool { return s.URL == "" || a.Remote }
+
 func (c *Client) servers() []sdk.McpServer {
 	list := []sdk.McpServer{}
 	for _, s := range c.config.Servers {
+		if !c.agent.Takes(s) {
+			continue
+		}
 		if s.URL != "" {
 			remote := &sdk.McpServerHttpInline{Name: s.Name, Type: "http", Url: s.URL, Headers: []sdk.HttpHeader{}}
 			for _, name := range slices.Sorted(maps.Keys(s.Headers)) {

@@ -42,9 +42,7 @@ func (h *Harness) override(given config.Harness) {
 	if given.Terminal != nil {
 		h.Terminal, h.ui.install = given.Terminal, ""
 	}
-	for _, name := range slices.Sorted(maps.Keys(given.Env)) {
-		h.Env = append(slices.Clip(h.Env), name+"="+given.Env[name])
-	}
+	*h = h.with(given.Env)
 }
 
 // markOf is the first two ASCII letters or digits of a name, so that it is two cells wide.

@@ -17,7 +17,7 @@ var claude = Harness{
 	Asking:  []string{"default", "plan"},
 	nesting: []string{"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID"},
 	meta:    claudeMeta, newDialect: claudeDialect, below: claudeBelow, reader: claudeReader, ui: claudeUI, Forks: true,
-	consultant: claudeConsultant,
+	consultant: claudeConsultant, outfitter: claudeOutfitter,
 }
 
 func claudeDialect() acp.Dialect {

@@ -16,10 +16,11 @@ import (
 var claudeUI = ui{
 	install: "npm install -g @anthropic-ai/claude-code",
 	open:    claudeOpen, follow: claudeFollow, literal: claudeLiteral, adjust: claudeAdjust,
-	read:   claudeRead,
-	settle: 30 * time.Millisecond,
-	clear:  clearLines,
-	allow:  []string{"1"}, deny: []string{escape}, interrupt: []string{escape},
+	read:    claudeRead,
+	efforts: []string{"low", "medium", "high", "xhigh", "max"},
+	settle:  30 * time.Millisecond,
+	clear:   clearLines,
+	allow:   []string{"1"}, deny: []string{escape}, interrupt: []string{escape},
 }
 
 func claudeOpen(_ context.Context, o *opening) error {

@@ -16,7 +16,7 @@ var codex = Harness{
 	Helper:        "/codex-code-mode-host",
 	nesting:       []string{"CODEX_THREAD_ID"},
 	dialect:       codexDialect, reader: codexReader, below: codexBelow, ui: codexUI, Forks: true,
-	consultant: codexConsultant,
+	consultant: codexConsultant, outfitter: codexOutfitter,
 }
 
 type codexMeta struct {

@@ -14,8 +14,9 @@ import (
 var codexUI = ui{
 	install: "npm install -g @openai/codex",
 	open:    codexOpen, read: codexRead, follow: codexFollow, pastes: codexPastes,
-	clear: clearLines + "\x7f", // only a backspace leaves shell mode
-	allow: []string{"y"}, deny: []string{escape}, interrupt: []string{escape},
+	efforts: []string{"none", "minimal", "low", "medium", "high", "xhigh", "max", "ultra", "persistent"},
+	clear:   clearLines + "\x7f", // only a backspace leaves shell mode
+	allow:   []string{"y"}, deny: []string{escape}, interrupt: []string{escape},
 }
 
 // codexModes spells out each mode of the adapter.

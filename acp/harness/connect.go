@@ -36,6 +36,8 @@ type Launch struct {
 type Conn struct {
 	*acp.Client
 	Agent acp.Agent
+	// Preface is the instructions, where they have to go ahead of a message.
+	Preface string
 
 	harness       Harness
 	command       process.Command
@@ -45,22 +47,30 @@ type Conn struct {
 
 // Connect checks the ACP route and starts it. A route that is not ready gives a [*NotReady].
 func (h Harness) Connect(ctx context.Context, launch Launch) (*Conn, error) {
-	env := append(h.environment(launch.Env, launch.Ask), launch.Marker.settings()...)
-	program, interpreter, err := h.locate(env)
+	f := h.fitting(launch, h.ACP, false)
+	program, interpreter, err := h.locate(f.env)
 	if err != nil {
 		return nil, err
 	}
-	if err := h.checkNode(ctx, interpreter, env); err != nil {
+	if err := h.checkNode(ctx, interpreter, f.env); err != nil {
 		return nil, err
 	}
-	c := &Conn{harness: h, log: &log{path: launch.LogFile, canMask: launch.CanMask}}
+	if err := h.equip(f); err != nil {
+		return nil, fmt.Errorf("%s could not be started: %w", h.Name, err)
+	}
+	c := &Conn{harness: h, Preface: f.preface, log: &log{path: launch.LogFile, canMask: launch.CanMask}}
 	c.stderr, c.stray = c.log.source(launch.Redactor), c.log.source(launch.Redactor)
-	c.command = process.Command{Args: append([]string{program}, h.ACP[1:]...), Env: append(env, "PWD="+launch.Dir), Dir: launch.Dir}
+	c.command = process.Command{Args: append([]string{program}, f.args[1:]...), Env: append(f.env, "PWD="+launch.Dir), Dir: launch.Dir}
 	if h.newDialect != nil {
 		h.dialect = h.newDialect()
 	}
 	c.Client, err = acp.Start(acp.Config{
-		Command: c.command, Dialect: h.dialect, Meta: h.meta, Handle: launch.Handle,
+		Command: c.command, Dialect: h.dialect, Meta: h.meta, Instructions: f.inProtocol, Servers: f.Servers,
+		Handle: func(child string, event transcript.Event) {
+			if title, _ := event.(transcript.Title); !titledByPreface(string(title)) {
+				launch.Handle(child, event)
+			}
+		},
 		Stderr: c.stderr, Stray: c.stray,
 	})
 	if err != nil {
@@ -78,6 +88,9 @@ func (h Harness) Connect(ctx context.Context, launch Launch) (*Conn, error) {
 	}
 	if err != nil {
 		return nil, c.Abandon(err)
+	}
+	if !c.Agent.Instructs {
+		c.Preface = cmp.Or(f.preface, f.inProtocol)
 	}
 	return c, nil
 }

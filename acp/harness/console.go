@@ -18,6 +18,8 @@ import (
 // Console is a harness's own interface, running in a terminal.
 type Console struct {
 	*terminal.Terminal
+	// Preface is the instructions, where they have to go ahead of a message.
+	Preface string
 
 	ui      ui
 	began   time.Time
@@ -42,12 +44,11 @@ func (h Harness) OpenConsole(ctx context.Context, launch Launch, seat Seat) (*Co
 	if strings.HasPrefix(seat.Conversation, "-") {
 		return nil, fmt.Errorf("%q is not the id of a conversation", seat.Conversation)
 	}
-	env := append(h.environment(launch.Env, launch.Ask), launch.Marker.settings()...)
-	args, err := h.terminalCommand(env)
-	if err != nil {
+	f, err := h.fitting(launch, nil, true), error(nil)
+	if f.args, err = h.terminalCommand(f.env); err != nil {
 		return nil, err
 	}
-	o := &opening{Seat: seat, launch: launch, args: args, env: append(env, "PWD="+launch.Dir), began: time.Now()}
+	o := &opening{Seat: seat, launch: launch, args: f.args, env: append(f.env, "PWD="+launch.Dir), began: time.Now()}
 	if o.Mode == "" {
 		o.Mode = h.safeMode(launch, seat.Conversation)
 	}
@@ -56,13 +57,16 @@ func (h Harness) OpenConsole(ctx context.Context, launch Launch, seat Seat) (*Co
 	} else if seat.Conversation != "" {
 		err = errors.New("battlelab does not know how it resumes a conversation; start a new session, or use the ACP route")
 	}
+	if f.args, f.env = o.args, o.env; err == nil {
+		err = h.equip(f)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s could not be started: %w", h.Name, err)
 	}
-	c := &Console{ui: h.ui, opening: o, began: o.began, conversation: o.Conversation}
+	c := &Console{Preface: f.preface, ui: h.ui, opening: o, began: o.began, conversation: o.Conversation}
 	c.restoring = seat.Conversation != "" && h.ui.restored != nil
 	c.Terminal, err = terminal.Start(terminal.Config{
-		Command: process.Command{Args: o.args, Env: o.env, Dir: launch.Dir},
+		Command: process.Command{Args: f.args, Env: f.env, Dir: launch.Dir},
 		Cols:    seat.Cols, Rows: seat.Rows, Redactor: launch.Redactor,
 	})
 	if err != nil {

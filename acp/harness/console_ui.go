@@ -14,6 +14,8 @@ type ui struct {
 	install string
 	// open adds the seat's arguments and settings. It sets the conversation if it chooses one.
 	open func(context.Context, *opening) error
+	// efforts lists those that open can pass on.
+	efforts []string
 	// read tells State, Permission, Asked and HalfTyped from one screen, and is called after every change.
 	// Idle needs the prompt line in sight and taking keys. HalfTyped must hold for a paste that is folded away.
 	read func(screen) Sight

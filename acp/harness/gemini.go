@@ -19,7 +19,7 @@ var gemini = Harness{
 	opensToCheck: true,
 	nesting:      []string{"GEMINI_CLI"},
 	dialect:      geminiDialect, reader: geminiReader, ui: geminiUI, below: newGeminiBelow,
-	consultant: geminiConsultant,
+	consultant: geminiConsultant, outfitter: geminiOutfitter,
 }
 
 func geminiDialect(_ acp.Update, event transcript.Event, emit func(transcript.Event)) {

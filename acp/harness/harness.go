@@ -37,11 +37,15 @@ type Harness struct {
 	// Forks is set where the harness is known to copy a conversation.
 	Forks bool
 
+	// Equipment is what one session adds to it.
+	Equipment Equipment
+
 	minVersion string
 	minNode    int
 	dialect    acp.Dialect
 	reader     func(environ) Reader
 	ui         ui
+	outfitter  outfitter
 	below      func(env environ, conversation, dir string) Below
 	// consultant is set where tests show that the harness can answer without its tools.
 	consultant *consultant

@@ -23,7 +23,7 @@ var opencode = Harness{
 	nesting: []string{"OPENCODE", "OPENCODE_PID"},
 	prepare: opencodePrepare, asks: opencodeAsks, dialect: opencodeDialect, reader: opencodeReader, ui: opencodeUI, Forks: true,
 	below:      newOpencodeBelow,
-	consultant: opencodeConsultant,
+	consultant: opencodeConsultant, outfitter: opencodeOutfitter,
 }
 
 // opencodeAskRules use patterns, and not the plain names, so that they land after the user's own

@@ -82,7 +82,7 @@ func (s *story) prompt(text string) {
 		return
 	}
 	s.settle()
-	s.say(transcript.KindUser, text)
+	s.say(transcript.KindUser, withoutPreface(text))
 	s.inTurn = true
 }
 
@@ -125,6 +125,9 @@ func (s *story) told() Past {
 	whole := *s
 	whole.Moments = slices.Clip(whole.Moments)
 	whole.settle()
+	if titledByPreface(whole.Title) {
+		whole.Title = ""
+	}
 	return whole.Past
 }
 

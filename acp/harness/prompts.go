@@ -119,7 +119,7 @@ func (s Source) offer(at time.Time, text string, visit func(Prompt)) {
 	case strings.Contains(text, elided):
 		visit(Prompt{Source: s, At: at, TooLong: true})
 	default:
-		visit(Prompt{Source: s, At: at, Text: text})
+		visit(Prompt{Source: s, At: at, Text: withoutPreface(text)})
 	}
 }
 

@@ -20,7 +20,7 @@ var qwen = Harness{
 	nesting:      []string{"QWEN_CODE"},
 	newDialect:   newQwenDialect, reader: qwenReader, below: qwenBelow, ui: qwenUI,
 	stopsChild: qwenStop,
-	consultant: qwenConsultant,
+	consultant: qwenConsultant, outfitter: qwenOutfitter,
 }
 
 type qwenMeta struct {

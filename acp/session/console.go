@@ -28,6 +28,8 @@ type console struct {
 	sight harness.Sight
 	// asker is the child whose dialog is in sight, where that is certain.
 	asker, askerName string
+	// briefedIn is the conversation that has had the preface, where that is known.
+	briefedIn string
 	// due is signalled when the queue may have something to send.
 	due chan struct{}
 }
@@ -39,6 +41,10 @@ func (s *Session) openConsole(l *link, h harness.Harness, launch harness.Launch,
 	s.mu.Unlock()
 	if torn {
 		return errors.New("the harness's own UI would show a secret that was sent to this conversation, and that can no longer be masked; use the ACP route")
+	}
+	choices, err := s.vetChoices(l, h, launch, choices)
+	if err != nil {
+		return err
 	}
 	seat := harness.Seat{
 		Model: cmp.Or(choices.Model, record.Model), Effort: cmp.Or(choices.Effort, record.Effort), Mode: cmp.Or(choices.Mode, record.Mode),
@@ -57,6 +63,14 @@ func (s *Session) openConsole(l *link, h harness.Harness, launch harness.Launch,
 	s.edit(func() {
 		l.console, l.trace = &console{Console: opened, due: make(chan struct{}, 1)}, opened.Trace()
 		s.record.Model, s.record.Effort, s.record.Mode = seat.Model, seat.Effort, seat.Mode
+		if record.Briefed {
+			l.console.briefedIn = seat.Conversation
+		} else if opened.Preface != "" {
+			s.root.notice(transcript.Warning, ComposerCarries)
+		}
+		if record.Launch.Effort != "" && seat.Effort != "default" && !h.TakesEffort() {
+			s.root.noticeOnce(h.Name + " takes no effort on the terminal route, so it runs at its own.")
+		}
 		if record.Prompted && record.Conversation == "" {
 			s.root.notice(transcript.Info, "The program was started afresh: it has no conversation that battlelab can reopen.")
 		}

@@ -24,15 +24,23 @@ func (w *watcher) send() bool {
 	}
 	q := s.queue[i]
 	s.queue = slices.Delete(s.queue, i, i+1)
+	c := l.console
+	if c.briefedIn != "" && c.briefedIn != s.record.Conversation {
+		s.record.Briefed = false // the user has begun another conversation from inside
+	}
+	preface, conversation := s.preface(c.Preface, q.Message), s.record.Conversation
 	s.openConsoleTurn(l, q)
 	s.mu.Unlock()
 	s.edit(func() {})
 
-	err := w.paste(q)
+	err := w.paste(q, preface)
 	s.edit(func() {
 		switch {
 		case err == nil:
 			s.record.Prompted = true
+			if s.briefed(preface); preface != "" {
+				c.briefedIn = conversation
+			}
 			s.manager.countUse(q.Message)
 			return
 		case errors.Is(err, harness.ErrNotIdle) || errors.Is(err, harness.ErrHalfTyped):
@@ -51,7 +59,7 @@ func (w *watcher) send() bool {
 	return true
 }
 
-func (w *watcher) paste(q Queued) error {
+func (w *watcher) paste(q Queued, preface string) error {
 	s := w.session
 	message, err := s.manager.unseal(q.Message)
 	if err != nil {
@@ -66,6 +74,7 @@ func (w *watcher) paste(q Queued) error {
 	if err != nil {
 		return err
 	}
+	paste.Text = prefaced(preface, paste.Text)
 	ctx, done := s.manager.patiently(w.link.ctx)
 	defer done()
 	if err = w.link.console.Send(ctx, paste); err != nil && !errors.Is(err, harness.ErrUnconfirmed) {

@@ -33,9 +33,18 @@ func (s *Session) Fork(ctx context.Context) (*Session, error) {
 		return nil, fmt.Errorf("the fork's transcript cannot be masked: %w", m.SecretsProblem())
 	}
 
+	st, err := m.stampOf(status.Session)
+	if err != nil {
+		return nil, err
+	}
+	equipment, _, err := m.unstamp(stamp{Env: st.Env}, false)
+	if err != nil {
+		return nil, err
+	}
+
 	// In a process of its own, which lets go of the copy when it ends.
 	var conversation string
-	err := m.consult(ctx, *status.Harness, status.Dir, nil, func(ctx context.Context, conn *harness.Conn) (err error) {
+	err = m.consult(ctx, status.Harness.Carrying(equipment), status.Dir, nil, func(ctx context.Context, conn *harness.Conn) (err error) {
 		conversation, err = conn.Fork(ctx, status.Conversation)
 		return err
 	})
@@ -52,6 +61,11 @@ func (s *Session) Fork(ctx context.Context) (*Session, error) {
 		Created: now, Active: now, Details: status.Details, Filing: registry.Filing{Named: status.Named},
 	}
 	record.Glyph, record.WasLive, record.Saves = 0, false, 0
+	if record.Equipped {
+		if err := m.stamps().Of(record.ID).Put(record.ID, st); err != nil {
+			return nil, err
+		}
+	}
 	fork := m.newSession(record)
 	fork.root.appendAll(entries)
 	fork.veil.found = found

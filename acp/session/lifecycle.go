@@ -65,6 +65,7 @@ func (s *Session) run(l *link) {
 		}
 		s.edit(func() { s.tree.endAll(time.Now()) })
 		_ = s.save() // a failure shows in the status
+		s.unequip()
 		hold.Close()
 	}
 	s.edit(func() {
@@ -133,6 +134,9 @@ func (s *Session) open(l *link) error {
 	if record.Terminal {
 		connect = s.openConsole
 	}
+	if err := s.equip(&h, launch, record); err != nil {
+		return err
+	}
 	if err := connect(l, h, launch, choices); err != nil {
 		return err
 	}
@@ -178,6 +182,11 @@ func (s *Session) openACP(l *link, h harness.Harness, launch harness.Launch, cho
 	s.edit(func() {
 		l.conn, l.trace, l.replaying = conn, conn.Trace(), record.Prompted
 		s.root.cancelStale()
+		for _, server := range h.Equipment.Servers {
+			if !conn.Agent.Takes(server) {
+				s.root.noticeOnce(notStarted([]string{server.Name}, "this harness takes none by URL"))
+			}
+		}
 	})
 	if err := s.openConversation(l, record); err != nil {
 		return conn.Abandon(err)

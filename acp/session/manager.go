@@ -136,27 +136,32 @@ type Choices struct {
 	Granted bool
 }
 
-// Launch starts a new session, looking only at its directory before it returns.
-// Nothing is stored until the harness has passed its checks and has been sent a message.
+// Launch starts a new session. It reads its directory, kits and secrets before it returns, and stamps it with them.
+// The session is not stored until the harness has passed its checks and has been sent a message.
 func (m *Manager) Launch(spec Spec) (*Session, error) {
-	h, err := m.Catalog.Find(spec.Harness)
-	if err != nil {
-		return nil, err
-	}
-	dir, err := Directory(spec.Dir)
+	p, err := m.plan(spec)
 	if err != nil {
 		return nil, err
 	}
 	now := time.Now()
-	s := m.adopt(m.newSession(registry.Session{
-		ID:        newID(),
-		Workspace: registry.Workspace{Dir: dir, Harness: spec.Harness, Project: projectOf(dir)},
-		Title:     spec.Title, Created: now, Active: now,
+	record := registry.Session{
+		ID: newID(), Workspace: p.workspace, Title: spec.Title, Created: now, Active: now,
 		Details: registry.Details{
-			Terminal: spec.Terminal || spec.Route == TerminalRoute || len(h.ACP) == 0, HandedFrom: spec.HandedFrom,
+			Terminal: p.Terminal, HandedFrom: spec.HandedFrom, Equipped: !p.stamp.empty(),
 			Loadout: spec.Loadout, Launch: registry.Launch{Model: spec.Model, Effort: spec.Effort, Mode: spec.Mode},
 		},
-	}))
+	}
+	for _, kit := range p.Kits {
+		if record.Kits = append(record.Kits, kit.Name); kit.SelfLearning {
+			record.Learns = append(record.Learns, kit.Name)
+		}
+	}
+	if record.Equipped {
+		if err := m.stamps().Of(record.ID).Put(record.ID, p.stamp); err != nil {
+			return nil, err
+		}
+	}
+	s := m.adopt(m.newSession(record))
 	m.background(s.chooseGlyph)
 	s.Start(spec.Choices)
 	return s, nil
@@ -202,6 +207,7 @@ func (m *Manager) opened(id string) *Session {
 // forget drops a session that no longer exists.
 func (m *Manager) forget(id string) {
 	m.secrets.Release(id)
+	m.secrets.Release(equipmentHolder(id))
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	delete(m.sessions, id)
@@ -234,5 +240,6 @@ func (m *Manager) Close() error {
 	for _, s := range sessions {
 		failures = append(failures, s.save())
 	}
+	m.dropUnusedStamps(sessions)
 	return errors.Join(slices.Compact(append(failures, m.registry.Close()))...)
 }

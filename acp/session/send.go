@@ -146,6 +146,10 @@ func (s *Session) deliver(l *link, t *turn, message Message) {
 			s.manager.countUse(message)
 			s.root.warn(left)
 			t.delivered = true
+			s.record.Briefed = s.record.Briefed && !t.first // a first message may have been turned away
+			preface := s.preface(l.conn.Preface, message)
+			prompt.Text = prefaced(preface, prompt.Text)
+			s.briefed(preface)
 			l.conn.Prompt(prompt)
 			return
 		}

@@ -96,7 +96,7 @@ func (f *launchFlags) spec(sessions *session.Manager, dir string) (spec session.
 	if f.loadout != "" {
 		spec, err = sessions.Loadout(f.loadout)
 	}
-	spec.Dir, spec.Terminal = dir, f.terminal
+	spec.Dir, spec.Terminal = dir, spec.Terminal || f.terminal
 	return spec, err
 }
 

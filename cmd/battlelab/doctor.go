@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"text/tabwriter"
@@ -13,13 +15,14 @@ import (
 
 	"battlelab/acp/harness"
 	"battlelab/acp/session"
+	"battlelab/store/config"
 )
 
 func doctorCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the settings and each harness, and say what to install or sign in to",
+		Short: "Check the settings, loadouts, kits and each harness, and say what to install or sign in to",
 		Args:  cobra.NoArgs,
 		RunE: does(func(a *app, cmd *cobra.Command, _ []string) error {
 			sessions, err := a.sessions()
@@ -29,7 +32,7 @@ func doctorCommand() *cobra.Command {
 			if err := errors.Join(rebindKeys(sessions.Settings), unmaskable(sessions.SecretsProblem())); err != nil {
 				return err
 			}
-			findings := examine(cmd.Context(), sessions)
+			findings := append(examine(cmd.Context(), sessions), examineLoadouts(sessions)...)
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), findings)
 			}
@@ -53,6 +56,8 @@ type finding struct {
 
 	summary string
 	minor   bool
+	// setting is set for a loadout or the kits, as against a harness.
+	setting bool
 }
 
 func examine(ctx context.Context, sessions *session.Manager) []finding {
@@ -76,6 +81,32 @@ func examine(ctx context.Context, sessions *session.Manager) []finding {
 	return findings
 }
 
+// examineLoadouts tries each loadout as far as that takes no process, for the current directory, and reads every kit.
+func examineLoadouts(sessions *session.Manager) (findings []finding) {
+	note := func(id, name, summary string, err error) {
+		f := finding{ID: sessions.Redactor.Text(id), Name: name, Ready: err == nil, summary: sessions.Redactor.Text(summary), setting: true}
+		if err != nil {
+			f.Problem = sessions.Redactor.Text(err.Error())
+			f.summary = f.Problem
+		}
+		findings = append(findings, f)
+	}
+	for _, name := range slices.Sorted(maps.Keys(sessions.Settings.Loadout)) {
+		spec := session.SpecOf(name, sessions.Settings.Loadout[name])
+		spec.Dir = "."
+		described, err := sessions.Describe(spec)
+		summary := "Launches " + spec.Harness
+		if len(spec.Kits) > 0 {
+			summary += " with " + strings.Join(spec.Kits, ", ")
+		}
+		note("loadout "+name, name, strings.Join(append([]string{summary + "."}, described.Warnings...), "\n"), err)
+	}
+	if _, err := config.Kits(sessions.Paths); err != nil {
+		note("kits", "Kits", "", err)
+	}
+	return findings
+}
+
 func printFindings(out io.Writer, findings []finding) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	var absent []string
@@ -87,9 +118,9 @@ func printFindings(out io.Writer, findings []finding) error {
 		}
 		mark := "✗"
 		if f.Ready {
-			mark, anyReady = "✓", true
+			mark, anyReady = "✓", anyReady || !f.setting
 		}
-		if f.Tested == "" {
+		if f.Tested == "" && !f.setting {
 			f.ID += " (untested)"
 		}
 		fmt.Fprintf(table, "%s %s\t%s\n", mark, f.ID, strings.ReplaceAll(f.summary, "\n", "\n\t"))

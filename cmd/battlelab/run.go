@@ -93,6 +93,15 @@ func (e *errand) toNew() error {
 		return err
 	}
 	spec.Choices = e.choices(spec.Choices)
+	described, err := e.sessions.Describe(spec)
+	if err != nil {
+		return err
+	}
+	for _, warning := range described.Warnings {
+		if warning != session.ComposerCarries {
+			e.warn(warning)
+		}
+	}
 	if err := e.approve(control.Proposal{Act: control.Launch, Harness: h.Name, Dir: spec.Dir}, h, spec.Mode); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"battlelab/acp/session"
@@ -106,6 +107,7 @@ func (c *card) launch(status session.Status, dir string) {
 		c.row("Loadout", theme.Dim.Render("harness's defaults"))
 	}
 	c.row("Began on", choices...)
+	c.row("Kits", clean(strings.Join(status.Kits, ", ")))
 	c.row("Harness", status.Harness.Name)
 	if status.Terminal {
 		c.row("Route", "terminal")
