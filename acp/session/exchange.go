@@ -43,14 +43,31 @@ func (s *Session) Exchange(ctx context.Context, message Message, answer func(tra
 	if err != nil {
 		return Outcome{}, err
 	}
-	if err := s.Halt(ctx, answer); err != nil {
+	if err := receipt.Halt(ctx, answer); err != nil {
 		return Outcome{Reason: transcript.StopCancelled}, err
 	}
 	return receipt.Outcome()
 }
 
-// Halt waits until the session has halted. Each request of the agent's goes to asked, once.
+// Halt waits until the session has halted, and no supervisor is about to send more.
+// Each request of the agent's goes to asked, once.
 func (s *Session) Halt(ctx context.Context, asked func(transcript.Request)) error {
+	return s.halt(ctx, asked, func(status Status) bool { return status.Halted() && !status.Driven })
+}
+
+// Halt is [Session.Halt] for one message, so it does not wait for a supervisor's later rounds.
+func (r *Receipt) Halt(ctx context.Context, asked func(transcript.Request)) error {
+	return r.session.halt(ctx, asked, Status.Halted)
+}
+
+// Sent reports whether the message has reached the conversation.
+func (r *Receipt) Sent() bool {
+	r.session.mu.Lock()
+	defer r.session.mu.Unlock()
+	return r.seq >= 0
+}
+
+func (s *Session) halt(ctx context.Context, asked func(transcript.Request), halted func(Status) bool) error {
 	seen := map[int]bool{}
 	_, err := s.Await(ctx, func(status Status) bool {
 		for _, request := range status.Requests {
@@ -59,7 +76,7 @@ func (s *Session) Halt(ctx context.Context, asked func(transcript.Request)) erro
 				asked(request)
 			}
 		}
-		return status.Halted()
+		return halted(status)
 	})
 	return err
 }

@@ -18,6 +18,8 @@ type Queued struct {
 
 	// pressed lets it go to a program whose state is unknown, and discards over half-typed text.
 	pressed, discards bool
+	// offered is set for a message from [Session.Offer].
+	offered bool
 }
 
 func (s *Session) enqueue(message Message) Queued {
@@ -43,7 +45,9 @@ func (s *Session) due() int {
 
 func (q Queued) due() bool { return !q.Paused }
 
+// pauseQueue drops a supervisor's message, which is written afresh when it is next wanted.
 func (s *Session) pauseQueue() {
+	s.queue = slices.DeleteFunc(s.queue, func(q Queued) bool { return q.Message.Author == transcript.BySupervisor })
 	for i := range s.queue {
 		s.queue[i].Paused = true
 	}

@@ -31,6 +31,7 @@ type Session struct {
 	tally           tally
 	queue           []Queued
 	queued          int
+	interrupts      int
 	draft           Message
 	stored, outside bool
 	elsewhere       *registry.Holder
@@ -58,6 +59,8 @@ type link struct {
 	helpers map[int]string
 	// ready is set once the conversation is open and its options are in place.
 	ready, replaying bool
+	// ending is set once its stop has been counted.
+	ending bool
 	// replay gathers the harness's replay, where its transcript cannot be read.
 	replay *harness.Replay
 	// restart is set where a start was asked for while this run was being stopped.
@@ -97,6 +100,7 @@ func (s *Session) edit(change func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	change()
+	s.yield()
 	s.advance()
 	s.tally.setWorking(s.state() == Working)
 	s.saveSoon()

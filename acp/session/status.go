@@ -62,6 +62,11 @@ type Status struct {
 	// Tree is what runs, or ran, below the session, in the order it appeared. RunningBelow counts what runs, shells too.
 	Tree         []transcript.Child
 	RunningBelow int
+	// Driven is set while a supervisor may send more once the session has halted.
+	Driven bool
+	Mark   Mark
+	// Interrupts counts the cancels and stops.
+	Interrupts int
 
 	Requests []transcript.Request
 	Queue    []Queued
@@ -85,13 +90,17 @@ type Status struct {
 	Figures  Figures
 	Limits   transcript.Limits
 
-	started bool
+	// resting is set where only an attached row keeps the state from being Idle, and harnessed while a child of the harness's runs.
+	started, resting, harnessed bool
 }
 
 // Halted reports whether the session has nothing to do until it is sent something.
 func (s Status) Halted() bool {
-	return (s.State == Idle || s.State == Unknown) && !slices.ContainsFunc(s.Queue, Queued.due) || !s.State.Live()
+	return (s.State == Idle || s.State == Unknown || s.resting) && !slices.ContainsFunc(s.Queue, Queued.due) || !s.State.Live()
 }
+
+// AtRest reports whether the session is live and known to have halted.
+func (s Status) AtRest() bool { return s.Halted() && (s.State == Idle || s.resting) }
 
 // Name is the title, or what stands in for one.
 func (s Status) Name() string { return cmp.Or(s.Title, "New session") }
@@ -118,6 +127,8 @@ func (s *Session) status() Status {
 	status.State, status.Problem, status.Unsaved = s.state(), s.problem, s.unsaved
 	status.Elsewhere, status.Stored, status.HasDraft = s.elsewhere, s.stored, s.draft.Check() == nil
 	status.Outside = s.outside
+	status.Mark, status.Interrupts = s.reached(), s.interrupts
+	status.resting = status.State == NeedsYou && s.ownState() == Idle
 	s.describeTree(&status)
 	status.Plan, status.LastTurn = s.root.plan, s.lastTurn
 	status.Figures = s.tally.figures(&s.root.Conversation)
@@ -142,6 +153,15 @@ func (s *Session) status() Status {
 }
 
 func (s *Session) state() State {
+	state := s.ownState()
+	if s.tree.asking > 0 && state.Live() && state != Starting {
+		return NeedsYou
+	}
+	return state
+}
+
+// ownState leaves aside what attached rows ask of the user.
+func (s *Session) ownState() State {
 	switch l := s.link; {
 	case l == nil && s.problem != nil:
 		return Failed

@@ -14,6 +14,10 @@ type tree struct {
 	byID  map[string]*node
 	// agents counts what runs and keeps the session from halting, and running all that runs.
 	agents, running int
+	// Of what runs, harnessed is the harness's own, drivers may send more, and asking is attached and needs the user.
+	harnessed, drivers, asking int
+	// attached is the version at the last change to an attached row.
+	attached int
 	// list is the nodes as last handed out, or nil after a change. version counts the changes that are worth storing.
 	list    []transcript.Child
 	version int
@@ -23,6 +27,8 @@ type node struct {
 	transcript.Child
 	// talk is the conversation of a child that streams, while this process has heard it.
 	talk *recorder
+	// here is set for an attached row that this process runs.
+	here bool
 }
 
 // of also takes an id that was never announced, since its requests need an answer all the same.
@@ -51,13 +57,21 @@ func (t *tree) put(n *node, child transcript.Child) {
 	n.Child, t.list = child, nil
 }
 
-// count leaves shells out of the agents: nothing waits for one, since a dev server may never end.
 func (t *tree) count(child transcript.Child, by int) {
-	if child.Running() {
-		t.running += by
-		if child.Kind != transcript.ChildShell {
-			t.agents += by
-		}
+	if !child.Running() {
+		return
+	}
+	t.running += by
+	if child.Kind.Awaited() {
+		t.agents += by
+	}
+	if !child.Kind.Attached() {
+		t.harnessed += by
+	}
+	if child.NeedsYou {
+		t.asking += by
+	} else if child.Kind.Drives() {
+		t.drivers += by
 	}
 }
 
@@ -70,10 +84,10 @@ func (t *tree) children() []transcript.Child {
 	return t.list
 }
 
-// endAll leaves nothing running, once there is no process to run it.
+// endAll leaves nothing of the harness's running, once there is no process to run it.
 func (t *tree) endAll(at time.Time) {
 	for _, n := range t.nodes {
-		if child := n.Child; child.Running() {
+		if child := n.Child; child.Running() && !child.Kind.Attached() {
 			child.Status, child.Ended = transcript.Cancelled, at
 			t.put(n, child)
 		}
@@ -137,6 +151,9 @@ func (s *Session) childChanged(l *link, from string, e transcript.Child) {
 
 // update is where a child's end is noticed, whichever source reported it.
 func (s *Session) update(l *link, n *node, child transcript.Child) {
+	if n.Kind.Attached() {
+		return
+	}
 	ended := n.Running() && !child.Running()
 	s.tree.put(n, child)
 	if ended && n.talk != nil {
@@ -181,18 +198,20 @@ func (s *Session) recorderOf(from string) *recorder {
 func ChildName(child transcript.Child) string {
 	return cmp.Or(child.Title, map[transcript.ChildKind]string{
 		transcript.ChildAgent: "a subagent", transcript.ChildWorkflow: "a workflow", transcript.ChildShell: "a background command",
+		transcript.ChildSupervisor: "a supervisor",
 	}[child.Kind])
 }
 
 // describeTree fills in a status.
 func (s *Session) describeTree(status *Status) {
 	status.Tree, status.Below, status.RunningBelow = s.tree.children(), len(s.tree.nodes), s.tree.running
+	status.Driven, status.harnessed = s.tree.drivers > 0 && status.State.Live() && status.State != Unknown, s.tree.harnessed > 0
 	if s.link == nil || len(s.link.requests) == 0 && (s.link.console == nil || s.link.console.asker == "") {
 		return
 	}
 	status.Tree = slices.Clone(status.Tree)
 	for i, child := range status.Tree {
-		status.Tree[i].NeedsYou = s.link.asks(child.ID)
+		status.Tree[i].NeedsYou = child.NeedsYou || s.link.asks(child.ID)
 	}
 }
 
@@ -201,6 +220,8 @@ func (s Status) WhyNotStop(child transcript.Child) string {
 	switch {
 	case !child.Running():
 		return "It is not running"
+	case child.Kind == transcript.ChildSupervisor:
+		return "Stop it in the Agent tab"
 	case s.Terminal:
 		return "Stop it in the harness's own UI"
 	case !child.Stoppable:

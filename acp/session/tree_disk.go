@@ -39,7 +39,7 @@ func (s *Session) followBelow(l *link) {
 			}
 			l.turnsChecked = turns
 		})
-		_, _ = s.Await(l.ctx, func(status Status) bool { return status.State.Busy() || status.RunningBelow > 0 })
+		_, _ = s.Await(l.ctx, func(status Status) bool { return status.State.Busy() && !status.resting || status.harnessed })
 		select {
 		case <-l.turnEnded:
 		case <-time.After(pollEvery):
@@ -141,7 +141,8 @@ func (s *Session) unveil() error {
 // treeWrites is the write, if one is due, of the tree. It needs both locks, and the write the saver's.
 func (s *Session) treeWrites() []func() error {
 	sv, version, children := &s.saver, s.tree.version, s.tree.children()
-	if version == sv.tree || !s.link.running() || !s.stored && !sv.behind {
+	ours := s.link.running() || s.tree.attached > sv.tree && s.elsewhere == nil
+	if version == sv.tree || !ours || !s.stored && !sv.behind {
 		return nil
 	}
 	project := s.record.Project
@@ -160,7 +161,11 @@ func (s *Session) treeWrites() []func() error {
 func (s *Session) restoreTree(stored []transcript.Child) {
 	for _, child := range stored {
 		n := s.tree.of(child.ID)
-		s.tree.put(n, s.merged(n.Child, child))
+		if child.Kind.Attached() {
+			s.restoreAttached(n, child)
+		} else {
+			s.tree.put(n, s.merged(n.Child, child))
+		}
 	}
 	if s.elsewhere == nil {
 		s.tree.endAll(time.Time{})

@@ -91,7 +91,7 @@ func (v *ChildView) fromMemory() (update ChildUpdate, onDisk bool) {
 	case n.Kind == transcript.ChildAgent && n.Streams && n.talk != nil && v.read == nil:
 		update.Entries, v.seen = n.talk.Since(v.seen)
 	default:
-		return update, n.Kind != transcript.ChildWorkflow
+		return update, n.Kind != transcript.ChildWorkflow && !n.Kind.Attached()
 	}
 	return update, onDisk
 }

@@ -56,6 +56,7 @@ func (s *Session) Cancel() {
 		if l == nil {
 			return
 		}
+		s.interrupts++
 		s.interrupt()
 		if !l.ready {
 			l.stop(errStopped)

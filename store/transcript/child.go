@@ -48,7 +48,7 @@ type Child struct {
 	// Streams is set for an agent that is a session of its own on the wire, and Stoppable where that can be cancelled.
 	Streams   bool `json:"streams,omitempty"`
 	Stoppable bool `json:"-"`
-	// NeedsYou is set by the session while the child waits for an answer.
+	// NeedsYou is set while the child waits for an answer: by the session, or by whoever attached the child.
 	NeedsYou bool `json:"-"`
 }
 

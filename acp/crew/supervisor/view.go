@@ -1,6 +1,9 @@
 package supervisor
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // State is what a supervisor is doing, in the words of its row in the tree.
 type State string
@@ -62,6 +65,9 @@ type View struct {
 	Currency string `json:"currency,omitempty"`
 	// Decisions has the oldest first.
 	Decisions []Decision `json:"decisions"`
+
+	// asks is set where it is the supervisor that makes the session need the user.
+	asks bool
 }
 
 // Left is what remains of each limit.
@@ -73,4 +79,19 @@ func (v View) Left(now time.Time) Limits {
 		Turns: max(v.Limits.Turns-v.Used.Turns, 0), Time: max(v.Limits.Time-v.Used.Time, 0),
 		Tokens: max(v.Limits.Tokens-v.Used.Tokens, 0), Cost: max(v.Limits.Cost-v.Used.Cost, 0),
 	}
+}
+
+// spent names the limit that has been reached, if any.
+func (v View) spent() string {
+	switch left := v.Left(time.Now()); {
+	case left.Time == 0:
+		return "--time " + span(v.Limits.Time)
+	case left.Turns == 0:
+		return fmt.Sprint("--turns ", v.Limits.Turns)
+	case left.Tokens == 0:
+		return "--tokens " + count(v.Limits.Tokens)
+	case left.Cost == 0:
+		return fmt.Sprint("--cost ", v.Limits.Cost)
+	}
+	return ""
 }

@@ -1,0 +1,42 @@
+package supervisor
+
+import (
+	"context"
+	"strings"
+
+	"battlelab/acp/assist/digest"
+	"battlelab/store/transcript"
+)
+
+// Judge decides what follows a halt. Its context ends when the session moves on, and the verdict is then dropped.
+type Judge interface {
+	Judge(ctx context.Context, round Round) (Verdict, error)
+}
+
+// Round is a session that has halted.
+type Round struct {
+	Spec
+	Session digest.Source
+	// Changed says whether the files in its directory have changed since the last verdict.
+	Changed bool
+}
+
+// safeGoal is the goal as an excerpt would have it, since it may be a message with a credential in it.
+func (r Round) safeGoal() string {
+	source := digest.Source{Redactor: r.Session.Redactor, Entries: []transcript.Entry{{Kind: transcript.KindUser, Text: r.Goal}}}
+	var goal strings.Builder
+	for _, turn := range source.Excerpt(digest.Bounds{Head: 6000, Tail: 2000}) {
+		goal.WriteString(turn.Text)
+	}
+	return goal.String()
+}
+
+// Verdict is a judge's word on a round. Its text must be masked.
+type Verdict struct {
+	// Met ends the supervisor, and Asks leaves the agent's question to the user. Otherwise Push is sent.
+	Met, Asks    bool
+	Reason, Push string
+	// Stalled says that the round made no progress. So does the same Failure as in the last, with no file changed.
+	Stalled bool
+	Failure string
+}
