@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"battlelab/store/lessons"
 	"battlelab/store/registry"
 	"battlelab/store/transcript"
 )
@@ -44,7 +45,20 @@ func (m *Manager) Archive(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(m.setArchived(id, true), hold.Close())
+	if err = m.setArchived(id, true); err == nil {
+		err = m.makePassDue(id)
+	}
+	return errors.Join(err, hold.Close())
+}
+
+// makePassDue leaves word for whichever process runs the self-learning passes.
+func (m *Manager) makePassDue(id string) error {
+	record, err := m.registry.Find(id)
+	if err != nil || len(record.Learns) == 0 {
+		return err
+	}
+	defer m.registry.Announce()
+	return lessons.Due(m.registry).Of(id).Put(id, id)
 }
 
 // Unarchive brings a session back to its project's group, detached.

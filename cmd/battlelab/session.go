@@ -9,7 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"battlelab/acp/assist"
 	"battlelab/acp/control"
+	selflearning "battlelab/acp/crew/learning"
 	"battlelab/acp/harness"
 	"battlelab/acp/session"
 	"battlelab/acp/session/export"
@@ -170,10 +172,13 @@ func (c *sessionConsole) archive(target control.Summary, yes bool) error {
 		if err == nil {
 			err = c.workbench(c.caller.Socket).Approve(c.ctx, control.Propose(control.Archive, status))
 		}
-		if err != nil {
-			return err
+		if err == nil {
+			err = c.sessions.Archive(c.ctx, target.ID)
 		}
-		return c.sessions.Archive(c.ctx, target.ID)
+		if err == nil && len(status.Learns) > 0 {
+			c.learnFrom(target.ID)
+		}
+		return err
 	}
 	workbench := c.workbench(target.Socket)
 	running, err := workbench.Archive(c.ctx, target.ID, yes)
@@ -186,4 +191,27 @@ func (c *sessionConsole) archive(target control.Summary, yes bool) error {
 	}
 	_, err = workbench.Archive(c.ctx, target.ID, true)
 	return err
+}
+
+// learnFrom waits for the pass that archiving has made due. However that goes, the session is archived.
+func (c *sessionConsole) learnFrom(id string) {
+	learner := selflearning.New(assist.New(c.sessions))
+	defer learner.Close()
+	var said string
+	ctx := assist.WithProgress(c.ctx, func(doing string) {
+		if doing != said {
+			said = doing
+			c.warn("archived; waiting for self-learning: " + doing)
+		}
+	})
+	outcome, err := learner.AfterArchive(ctx, id)
+	if outcome.Passes != nil {
+		c.warn("self-learning: " + outcome.String())
+	}
+	if outcome.New() {
+		c.warn("no launch carries that until you have opened it in the workbench, in the project's Self-learning fold")
+	}
+	if err != nil {
+		c.warn("the session is archived, but self-learning failed, and the next pass reads the same: " + err.Error())
+	}
 }

@@ -67,11 +67,6 @@ type Book struct {
 // Lessons is the list as the next pass finds it, seen or not.
 func (b Book) Lessons() []Lesson { return b.replay(func(p Pass) bool { return !p.Reverted }) }
 
-// Before is the list that a pass would be applied to now.
-func (b Book) Before(number int) []Lesson {
-	return b.replay(func(p Pass) bool { return !p.Reverted && p.Number < number })
-}
-
 // Carried is the list that a launch gets. Where an unseen pass made the room for a seen one, the newest lessons wait.
 func (b Book) Carried() []Lesson {
 	var carried []Lesson

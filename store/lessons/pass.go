@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"battlelab/redact"
@@ -40,7 +41,6 @@ func (b *Book) Record(pass Pass, proposal Proposal) Pass {
 		}
 		pass.Edits, list = append(pass.Edits, change), apply(list, change)
 	}
-	edited := func(id int) bool { return slices.ContainsFunc(pass.Edits, func(e Edit) bool { return e.Lesson == id }) }
 	refuse := func(why Refusal) { pass.Refused = append(pass.Refused, why) }
 
 	// A removal may be half of a merge, so none is made if the other half might be among what is unsound.
@@ -57,10 +57,11 @@ func (b *Book) Record(pass Pass, proposal Proposal) Pass {
 	}
 	var sound []Lesson
 	for _, lesson := range texts {
-		lesson.Text = strings.TrimPrefix(strings.Join(strings.Fields(redact.Clean(lesson.Text)), " "), "- ")
-		if why := fault(lesson.Text); why != "" {
+		lesson.Text = legible(lesson.Text)
+		switch why := fault(lesson.Text); {
+		case why != "":
 			refuse(why)
-		} else if lesson.Text != "" {
+		case lesson.Text != "":
 			sound = append(sound, lesson)
 		}
 	}
@@ -71,7 +72,7 @@ func (b *Book) Record(pass Pass, proposal Proposal) Pass {
 			return l.ID == id || l.ID == 0 && same(l.Text, list[i].Text)
 		}
 		switch _, found := find(list, id); {
-		case edited(id):
+		case pass.edited(id):
 		case !found:
 			refuse(NoLesson)
 		case !whole:
@@ -83,8 +84,9 @@ func (b *Book) Record(pass Pass, proposal Proposal) Pass {
 
 	next := b.lastID() + 1
 	for _, lesson := range sound {
+		repeats := func(l Lesson) bool { return l.Text == lesson.Text || l.ID != lesson.ID && same(l.Text, lesson.Text) }
 		switch {
-		case holds(list, lesson.Text), edited(lesson.ID):
+		case slices.ContainsFunc(list, repeats), pass.edited(lesson.ID):
 		case lesson.ID != 0:
 			edit(lesson.ID, lesson.Text)
 		case len(list) >= Most:
@@ -100,6 +102,17 @@ func (b *Book) Record(pass Pass, proposal Proposal) Pass {
 	return pass
 }
 
+// legible is a text on one line, without the characters that a model reads and a diff does not show.
+func legible(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+			return -1
+		}
+		return r
+	}, redact.Clean(text))
+	return strings.TrimPrefix(strings.Join(strings.Fields(text), " "), "- ")
+}
+
 func fault(text string) Refusal {
 	switch {
 	case strings.Contains(text, redact.Placeholder), strings.Contains(text, "[secret:"), redact.HoldsCredential(text):
@@ -108,6 +121,10 @@ func fault(text string) Refusal {
 		return TooLong
 	}
 	return ""
+}
+
+func (p Pass) edited(id int) bool {
+	return slices.ContainsFunc(p.Edits, func(e Edit) bool { return e.Lesson == id })
 }
 
 func (b Book) lastID() (id int) {
@@ -121,6 +138,13 @@ func (b Book) lastID() (id int) {
 
 // Summary says in a few words what a pass changed.
 func (p Pass) Summary() string {
+	return p.count(", ", "%d added", "%d changed", "%d removed", "%d refused")
+}
+
+// Tally is [Pass.Summary] in signs, for a narrow place.
+func (p Pass) Tally() string { return p.count(" ", "+%d", "~%d", "−%d", "!%d") }
+
+func (p Pass) count(between string, formats ...string) string {
 	var added, changed, removed int
 	for _, edit := range p.Edits {
 		switch {
@@ -133,14 +157,10 @@ func (p Pass) Summary() string {
 		}
 	}
 	var parts []string
-	count := func(n int, what string) {
+	for i, n := range []int{added, changed, removed, len(p.Refused)} {
 		if n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, what))
+			parts = append(parts, fmt.Sprintf(formats[i], n))
 		}
 	}
-	count(added, "added")
-	count(changed, "changed")
-	count(removed, "removed")
-	count(len(p.Refused), "refused")
-	return cmp.Or(strings.Join(parts, ", "), "no change")
+	return cmp.Or(strings.Join(parts, between), "no change")
 }

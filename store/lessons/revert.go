@@ -53,23 +53,25 @@ func (b Book) CanRevert(pass Pass) error {
 		return errors.New("this pass changed nothing")
 	}
 	var conflict Conflict
-	object := func(format string, later int, texts ...string) {
-		conflict.Reasons = append(conflict.Reasons, fmt.Sprintf(format, later, strings.Join(texts, "” to “")))
+	object := func(format string, number int, texts ...string) {
+		conflict.Reasons = append(conflict.Reasons, fmt.Sprintf(format, number, strings.Join(texts, "” to “")))
 	}
 	after := b.replay(func(p Pass) bool { return !p.Reverted && p.Number != pass.Number })
 	for _, later := range b.Passes[pass.Number:] {
 		for _, theirs := range later.Edits {
-			touched := slices.ContainsFunc(pass.Edits, func(ours Edit) bool { return ours.Lesson == theirs.Lesson })
-			doubled := slices.Contains(after, Lesson{theirs.Lesson, theirs.New}) &&
-				slices.ContainsFunc(pass.Edits, func(ours Edit) bool { return same(ours.Old, theirs.New) })
-			switch {
+			switch touched := pass.edited(theirs.Lesson); {
 			case later.Reverted:
 			case touched && theirs.New == "":
 				object("Pass %d has since removed “%s”.", later.Number, theirs.Old)
 			case touched:
 				object("Pass %d has since changed “%s”.", later.Number, theirs.Old, theirs.New)
-			case doubled:
-				object("Pass %d has since brought back “%s”.", later.Number, theirs.New)
+			}
+		}
+	}
+	for _, ours := range pass.Edits {
+		for _, other := range after {
+			if other.ID != ours.Lesson && ours.Old != "" && same(other.Text, ours.Old) {
+				object("Pass %d has put “%s” in the list too.", b.writerOf(other.ID), other.Text)
 			}
 		}
 	}
@@ -80,6 +82,16 @@ func (b Book) CanRevert(pass Pass) error {
 		return &conflict
 	}
 	return nil
+}
+
+// writerOf is the last pass that stands and has edited a lesson.
+func (b Book) writerOf(id int) (number int) {
+	for _, pass := range b.Passes {
+		if !pass.Reverted && pass.edited(id) {
+			number = pass.Number
+		}
+	}
+	return number
 }
 
 // Rejected lists the latest wordings that the user has reverted and that have not come back.

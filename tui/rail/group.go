@@ -60,6 +60,8 @@ type group struct {
 	// matching is kept only while there is a filter.
 	all, matching sessions
 	unfolded      bool
+	// learningOpen is set while the Self-learning fold is unfolded.
+	learningOpen bool
 
 	// The rest is set by arrange.
 	pin    int
@@ -71,6 +73,8 @@ type group struct {
 	older int
 	// branches is in the order shown.
 	branches []branch
+	// learning is nil where the group has no Self-learning fold.
+	learning *learning
 }
 
 const unpinned = math.MaxInt
@@ -117,14 +121,17 @@ func (g *group) arrange(filtered bool, oldest int64) {
 	}
 }
 
-// item is something that can be selected: a session, a row of its tree, or with no row a group's Archived fold.
+// item is something that can be selected: a session or a row of its tree, or with no row a fold or a pass.
 type item struct {
 	group *group
 	row   *Row
 	twig  tree.Key
+	// learning is set for the Self-learning fold, and for a pass in it.
+	learning bool
+	pass     PassID
 }
 
-// slots counts the sessions on show, and the fold. A project with nothing but old archives is left to the Logbook, unless it is pinned.
+// slots counts the sessions on show, and the Archived fold. A project with nothing but old archives is left to the Logbook, unless it is pinned.
 func (g *group) slots() int {
 	switch {
 	case len(g.archived) == 0 && (g.older == 0 || len(g.kept) == 0 && g.pin == unpinned):

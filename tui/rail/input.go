@@ -14,7 +14,7 @@ var (
 	pageDown = keys.Declare("rail.page_down", "Select a page further down", "pgdown")
 	first    = keys.Declare("rail.first", "Select the first session", "home")
 	last     = keys.Declare("rail.last", "Select the last session", "end")
-	open     = keys.Declare("rail.open", "Open the selected session, child or fold", "enter").Hint("open")
+	open     = keys.Declare("rail.open", "Open the selected session, child, pass or fold", "enter").Hint("open")
 	pin      = keys.Declare("rail.pin", "Pin the project on top, or unpin it", "ctrl+o").Hint("pin")
 	unfilter = keys.Declare("rail.clear_filter", "Clear the filter, which typing starts", "esc").Hint("clear filter")
 )
@@ -31,11 +31,13 @@ func (r *Rail) Bindings() []keys.Binding {
 	selected := r.selected
 	opening := open.Do(func() tea.Cmd { return r.open(selected) })
 	twig, inTree := selected.treeRow()
-	if selected.row == nil && selected.group.unfolded || inTree && twig.Child == nil && selected.row.tree.Unfolded() {
+	if selected.unfolded() || inTree && twig.Child == nil && selected.row.tree.Unfolded() {
 		opening = opening.Hinted("close")
 	}
 	bindings = append(append(bindings, opening), r.treeBindings(selected.row)...)
 	switch {
+	case selected.learning:
+		bindings = append(bindings, learnNow.Do(func() tea.Cmd { return r.learn(selected.group.dir) }))
 	case twig.Child != nil:
 		bindings = append(bindings, r.options.Below(selected.row.ID).Stopping(*twig.Child))
 	case !inTree && selected.row != nil && r.options.Actions != nil:
@@ -52,6 +54,14 @@ func (r *Rail) Bindings() []keys.Binding {
 		first.Call(r.move(-r.items)), last.Call(r.move(r.items)))
 }
 
+// unfolded reports whether the item is a fold that is open.
+func (it item) unfolded() bool {
+	if it.learning {
+		return !it.isPass() && it.group.learningOpen
+	}
+	return it.row == nil && it.group.unfolded
+}
+
 func (r *Rail) move(by int) func() {
 	return func() {
 		r.settle()
@@ -63,6 +73,12 @@ func (r *Rail) move(by int) func() {
 func (r *Rail) open(it item) tea.Cmd {
 	r.selected = it
 	switch twig, inTree := it.treeRow(); {
+	case it.isPass():
+		return r.openPass(it.group.dir, it.pass)
+	case it.learning:
+		it.group.learningOpen, r.arranged = !it.group.learningOpen, false
+		r.scrolled, r.reveal = false, true
+		return nil
 	case it.row == nil:
 		it.group.unfolded, r.arranged = !it.group.unfolded, false
 		return nil
@@ -88,9 +104,14 @@ func (r *Rail) Update(msg tea.Msg) tea.Cmd {
 				return r.toggleTree(p.row)
 			}
 		}
-		if msg.Y < len(r.lines) && r.lines[msg.Y].group != nil {
-			return r.open(r.lines[msg.Y])
+		if msg.Y >= len(r.lines) || r.lines[msg.Y].group == nil {
+			return nil
 		}
+		it := r.lines[msg.Y]
+		if it.learning && !it.isPass() && msg.Y > 0 && r.lines[msg.Y-1] == it { // the header's second line
+			return r.learn(it.group.dir)
+		}
+		return r.open(it)
 	case tea.KeyPressMsg, tea.PasteMsg:
 		if len(r.byID) > 0 {
 			defer r.refilter()

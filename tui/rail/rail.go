@@ -43,6 +43,11 @@ type Rail struct {
 	words    []string
 	// opened has the rows whose trees are open.
 	opened []*Row
+	// learnt is by project. learns is set while some kit has self-learning on.
+	learnt   map[string]*learning
+	learns   bool
+	learn    func(project string) tea.Cmd
+	openPass func(project string, pass PassID) tea.Cmd
 
 	// groups is in the order shown, and items counts what they show, while arranged is set and the day is still today.
 	groups   []*group
@@ -220,6 +225,7 @@ func (r *Rail) arrange() {
 		}
 		g.arrange(r.filtered(), oldest)
 		g.graft(r.opened)
+		g.learning = r.learningOf(g)
 	}
 	slices.SortFunc(r.groups, func(a, b *group) int {
 		if order := cmp.Or(cmp.Compare(a.pin, b.pin), cmp.Compare(b.active, a.active)); order != 0 {

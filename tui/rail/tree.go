@@ -88,10 +88,13 @@ func (g *group) placeOf(slot int) int {
 }
 
 // len is the number of items on show.
-func (g *group) len() int { return g.placeOf(g.slots()) }
+func (g *group) len() int { return g.placeOf(g.slots()) + g.learningSlots() }
 
 // at is the item at a place in the group, and the slot that it is in or under.
 func (g *group) at(place int) (it item, slot int) {
+	if i := place - g.placeOf(g.slots()); i >= 0 {
+		return g.inLearning(i), g.slots() + i
+	}
 	for _, b := range g.branches {
 		if place <= b.slot {
 			break
@@ -108,6 +111,10 @@ func (g *group) at(place int) (it item, slot int) {
 
 // index is the place in the group of an item. A row that has left its tree gives way to its session's.
 func (g *group) index(it item) (place int, shown bool) {
+	if it.learning {
+		i := g.learningSlotOf(it.pass)
+		return g.placeOf(g.slots()) + i, i < g.learningSlots()
+	}
 	slot, shown := g.slotOf(it.row)
 	if i, found := it.twigIndex(); found {
 		return g.placeOf(slot) + 1 + i, shown

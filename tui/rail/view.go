@@ -36,7 +36,7 @@ type trim struct {
 func (r *Rail) trimAt(place int, onTop bool) trim {
 	it := r.at(place)
 	g, i, zone := it.group, place-it.group.start, r.today.Location()
-	t := trim{gap: i == 0 && !onTop, project: i == 0 || onTop, note: g.unfolded && g.older > 0 && i == g.len()-1}
+	t := trim{gap: i == 0 && !onTop, project: i == 0 || onTop, note: g.unfolded && g.older > 0 && i == g.placeOf(g.slots())-1}
 	if _, slot := g.at(i); slot < len(g.kept) {
 		t.day = t.project || i == g.placeOf(slot) && !it.row.day(zone).Equal(g.kept[slot-1].day(zone))
 	}
@@ -48,7 +48,7 @@ func (r *Rail) heightAt(place int, onTop bool) int {
 	twig, inTree := it.treeRow()
 	if inTree {
 		height = twig.Height()
-	} else if it.row != nil {
+	} else if it.row != nil || it.isPass() || it.learning && it.unfolded() {
 		height = rowHeight
 	}
 	for _, line := range []bool{t.gap, t.project, t.day, twig.Heading() != ""} {
@@ -80,6 +80,9 @@ func (r *Rail) window() (end int) {
 	}
 	if row := r.selected.row; r.reveal && row != nil && row.tree != nil {
 		r.top = max(r.top, r.topFor(min(r.cursor+len(row.tree.Rows()), r.items-1)))
+	}
+	if r.reveal && r.selected.learning {
+		r.top = max(r.top, r.topFor(min(r.cursor+r.selected.group.learningSlots()-1, r.items-1)))
 	}
 	r.reveal = false
 	if r.top = min(r.top, r.topFor(r.items-1)); !r.scrolled {
@@ -134,6 +137,10 @@ func (r *Rail) View(width, height int) pane.Frame {
 				r.pills = append(r.pills, pill{width - text.Width(it.row.pill()) - 2, len(frame.Lines), it.row})
 			}
 			add(it, r.drawRow(it, width, now)...)
+		case it.isPass():
+			add(it, r.drawPass(it, width)...)
+		case it.learning:
+			add(it, r.drawLearning(it, width)...)
 		default:
 			add(it, r.drawFold(it))
 		}

@@ -17,15 +17,20 @@ func inWord(b byte) bool { return b > ' ' && b < utf8.RuneSelf }
 
 func splitsWord(text string, at int) bool { return inWord(text[at-1]) && inWord(text[at]) }
 
+// breakBefore moves a cut back until it splits no character, and no word of a usual length.
+func breakBefore(text string, at int) int {
+	for limit := at - longestWord; at > 0 && (!utf8.RuneStart(text[at]) || at > limit && splitsWord(text, at)); {
+		at--
+	}
+	return at
+}
+
 // Start is at most so many bytes from the start of a masked text, the mark of a cut included.
 func Start(text string, most int) string {
 	if len(text) <= most {
 		return text
 	}
-	at := max(most-len(ellipsis), 0)
-	for limit := at - longestWord; at > 0 && (!utf8.RuneStart(text[at]) || at > limit && splitsWord(text, at)); {
-		at--
-	}
+	at := breakBefore(text, max(most-len(ellipsis), 0))
 	if at == 0 {
 		return ""
 	}

@@ -1,6 +1,6 @@
 // Package digest has a model name, recap and review a session.
 //
-// [Read] and [Source.Excerpt] are the one way from a conversation to a bounded part of what was said in it.
+// [Read], then [Source.Excerpt] or [Source.Onward], is the one way from a conversation to a bounded part of what was said in it.
 package digest
 
 import (
