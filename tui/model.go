@@ -91,6 +91,7 @@ func (m *model) update(msg tea.Msg) tea.Cmd {
 		return msg()
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
+		m.desk.Resize(m.width)
 		return m.gallery.Resized()
 	case tea.FocusMsg:
 		m.blurred = false

@@ -51,6 +51,16 @@ func fixBug(t *turn) {
 	t.say(fixSummary)
 }
 
+// checkFailed is what the sample project's check.sh prints, and a supervisor passes on.
+const checkFailed = "scripted check failed"
+
+func mendCheck(t *turn) {
+	t.think("The supervisor says that the check still fails. I will take the first failure.")
+	t.read("cart/total.go", totalSource)
+	t.pause(4 * beat)
+	t.say("That would be one failure fewer. This scene changes nothing: the check is scripted too, and passes on its third run.")
+}
+
 func watchOrders(t *turn) {
 	const orders = 40
 	t.say("This scripted turn keeps going until you cancel it or steer it. Try typing a message meanwhile.")

@@ -28,6 +28,9 @@ var scenes = []scene{
 
 // pick returns the scene of the first keyword that is a word of text.
 func pick(text string) scene {
+	if strings.Contains(text, checkFailed) {
+		return scene{title: "Pass the check", play: mendCheck}
+	}
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		for _, s := range scenes {
 			if strings.EqualFold(word, s.keyword) {
@@ -63,6 +66,7 @@ func echo(t *turn) {
 	for _, s := range scenes {
 		fmt.Fprintf(&b, "- **%s**: %s\n", s.keyword, s.shows)
 	}
+	b.WriteString("\nOr let a supervisor keep me going: `/nohalt --until 'sh check.sh'`\n")
 	t.say(b.String())
 	for _, block := range t.prompt {
 		if block.Image != nil {

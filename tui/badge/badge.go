@@ -39,8 +39,10 @@ func Of(status session.Status, unread bool) Badge {
 		return Badge{theme.Bad, theme.Failed, "turn failed"}
 	case unread:
 		return Badge{theme.Good, theme.Done, "unread"}
-	case status.RunningBelow > 0:
+	case WorkingBelow(status) > 0:
 		return Badge{theme.Good, "↓", "working below"}
+	case status.Driven:
+		return Badge{theme.Good, "»", "supervised"}
 	}
 	return badges[status.State]
 }

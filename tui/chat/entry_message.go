@@ -9,20 +9,28 @@ import (
 	"battlelab/tui/widget/text"
 )
 
+// supervisorMark stands where the user's own messages have the prompt.
+const supervisorMark = "»"
+
 func userMessage(l *layout) {
 	l.lead = theme.Accent.Render(theme.Prompt)
+	style, supervised := theme.Bold, l.entry.Author == transcript.BySupervisor
+	if supervised {
+		l.lead, style = theme.Keyword.Render(supervisorMark), theme.Keyword
+		l.addHeadline(headline{words: "Supervisor", style: theme.Keyword + theme.Bold})
+	}
 	message := strings.TrimRight(l.entry.Text, "\n")
 	shown := opening(message)
 	if l.foldable = shown != message; l.open {
 		shown = message
 	}
-	l.addText(shown, look{style: theme.Bold})
+	l.addText(shown, look{style: style})
 	if hidden := message[len(shown):]; hidden != "" {
 		lines := strings.Count(strings.TrimPrefix(hidden, "\n"), "\n") + 1
 		l.addHeadline(headline{mark: l.foldMark(), words: text.Count(lines, "more line"), style: theme.Dim})
 	}
 	images(l)
-	if author := l.entry.Author; author != "" && author != transcript.ByUser {
+	if author := l.entry.Author; author != "" && author != transcript.ByUser && !supervised {
 		from := "from a "
 		if author == transcript.ByAgent {
 			from = "from an "

@@ -6,18 +6,18 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/acp/session"
+	"battlelab/tui/agent"
 	"battlelab/tui/keys"
 	"battlelab/tui/rail"
 	"battlelab/tui/tab"
 )
 
 var (
-	nextPane     = keys.Declare("desk.next_pane", "Move between composer, conversation and rail", "tab").Hint("next pane")
-	focusRail    = keys.Declare("desk.rail", "Go to the rail", "prefix l")
-	closeTab     = keys.Declare("desk.close_tab", "Close the tab; the session stays", "prefix w").Slash("close")
-	showOverview = keys.Declare("desk.overview", "Show or hide the Overview", "prefix o").Slash("overview")
-	zoom         = keys.Declare("desk.zoom", "Terminal at full width, or not", "prefix z").Hint("zoom")
-	nextWaiting  = keys.Declare("desk.next_waiting", "Next session that needs you", "prefix a")
+	nextPane    = keys.Declare("desk.next_pane", "Move between composer, conversation and rail", "tab").Hint("next pane")
+	focusRail   = keys.Declare("desk.rail", "Go to the rail", "prefix l")
+	closeTab    = keys.Declare("desk.close_tab", "Close the tab; the session stays", "prefix w").Slash("close")
+	zoom        = keys.Declare("desk.zoom", "Terminal at full width, or not", "prefix z").Hint("zoom")
+	nextWaiting = keys.Declare("desk.next_waiting", "Next session that needs you", "prefix a")
 )
 
 // NeedsYou reports whether a session waits for the user.
@@ -28,6 +28,8 @@ func (d *Desk) Bindings() []keys.Binding {
 	var bindings []keys.Binding
 	if d.railFocused() {
 		bindings = d.rail.Bindings()
+	} else if d.sideFocused() {
+		bindings = d.sideKeys()
 	}
 	newSession := keys.NewSession.Do(d.Launch)
 	waiting := d.NextWaiting(func(then func() tea.Cmd) tea.Cmd { return then() })
@@ -39,24 +41,20 @@ func (d *Desk) Bindings() []keys.Binding {
 	if d.current.Status.Screen != nil {
 		bindings = append(bindings, zoom.Call(func() { d.zoomed = !d.zoomed }))
 	}
-	return slices.Concat(bindings, d.filingBindings(d.rail.Row(d.currentID())), d.assistBindings(), d.scrollBindings(), d.arrivalBindings(), []keys.Binding{
+	return slices.Concat(bindings, d.filingBindings(d.rail.Row(d.currentID())), d.assistBindings(), agent.Commands(d.current, d.supervised), d.sideBindings(), d.arrivalBindings(), []keys.Binding{
 		nextPane.Call(d.focusNext), newSession, waiting, d.treeBinding(),
 		focusRail.Call(func() { d.current.SetFocus(tab.Elsewhere) }),
 		keys.NextTab.Do(func() tea.Cmd { return d.switchTab(1) }).Unless(only),
 		keys.PreviousTab.Do(func() tea.Cmd { return d.switchTab(-1) }).Unless(only),
 		closeTab.Do(func() tea.Cmd { return d.closeTab(d.currentID()) }),
-		showOverview.Call(d.toggleOverview).Unless(keys.When(!d.narrow, "The Overview is on the right")),
 	})
-}
-
-func (d *Desk) toggleOverview() {
-	if d.overview = !d.overview; d.overview && d.current.Focus() != tab.Elsewhere {
-		d.current.SetFocus(tab.Composer)
-	}
 }
 
 // focusNext never stops at a request: Tab and Enter are too easily typed.
 func (d *Desk) focusNext() {
+	if d.sideFocused() {
+		d.side.over = false
+	}
 	next := map[tab.Focus]tab.Focus{tab.Composer: tab.Conversation, tab.Conversation: tab.Elsewhere}
 	d.current.SetFocus(next[d.current.Focus()])
 }

@@ -18,7 +18,7 @@ func (d *Desk) alert(before, now session.Status) tea.Cmd {
 		what = "needs you"
 	case now.State == session.Failed && before.State != session.Failed:
 		what = "has failed"
-	case now.State == session.Idle && now.Halted() && (before.State == session.Working || before.LastTurn != now.LastTurn) &&
+	case now.State == session.Idle && now.Halted() && !now.Driven && (before.State == session.Working || before.Driven || before.LastTurn != now.LastTurn) &&
 		(now.LastTurn == nil || now.LastTurn.Reason != transcript.StopCancelled):
 		what = "has finished"
 	default:

@@ -1,4 +1,4 @@
-// Package desk is the Sessions page: the rail, the open tabs and the Overview, over the prompt line.
+// Package desk is the Sessions page: the rail, the open tabs and the right column, over the prompt line.
 package desk
 
 import (
@@ -27,9 +27,9 @@ type Desk struct {
 	watched *tab.Tab
 	// zoomed is set while a terminal pane takes the whole width.
 	zoomed bool
-	// overview is set while the Overview takes the conversation's place on a narrow screen.
-	overview, narrow bool
-	scroll           scroll
+	// narrow is set while the screen has no room for the right column.
+	narrow bool
+	side   side
 	// handedTo has the sessions that took over from each.
 	handedTo map[string][]string
 	// hidden is set while the user is looking at another page or another window.
@@ -45,6 +45,7 @@ type Desk struct {
 // New returns an empty desk. New sessions start in dir unless another session suggests otherwise.
 func New(shared tab.Shared, dir string) *Desk {
 	d := &Desk{Shared: shared, dir: dir, tabs: map[string]*tab.Tab{}, handedTo: map[string][]string{}}
+	d.side.tabs = d.sideTabs()
 	d.rail = rail.New(rail.Options{
 		ArchiveDays: shared.Sessions.Settings.ArchiveDays, Now: time.Now,
 		Open: d.Open, Actions: d.rowBindings, Pin: d.pin, Tree: d.openTree, Below: d.below,
@@ -65,7 +66,7 @@ func (d *Desk) Show(s *session.Session) {
 	if !slices.Contains(d.open, s.ID()) {
 		d.open = append(d.open, s.ID())
 	}
-	d.current, d.overview, d.scroll.top, t.Unread = t, false, 0, false
+	d.current, d.side.over, t.Unread = t, false, false
 	t.Arrive()
 	d.rail.Set(t.Status, false)
 	d.rail.SetCurrent(s.ID())
@@ -157,6 +158,9 @@ func (d *Desk) Update(msg tea.Msg) tea.Cmd {
 	if d.railFocused() {
 		return d.rail.Update(msg)
 	}
+	if d.sideFocused() {
+		return d.sidePane().Update(msg)
+	}
 	return d.current.Update(msg)
 }
 
@@ -168,10 +172,11 @@ func (d *Desk) Watch(shown, focused bool) tea.Cmd {
 	if d.watched != nil && d.watched != d.current {
 		d.watched.Watch(false, false)
 	}
+	side := d.followSide(shown)
 	if d.watched = d.current; d.current == nil {
-		return nil
+		return side
 	}
-	return d.current.Watch(shown && !d.overview, focused)
+	return tea.Batch(side, d.current.Watch(shown && !d.sideOver(), focused))
 }
 
 // Settle follows every message. hidden says that the user is looking elsewhere.

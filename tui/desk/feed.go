@@ -7,7 +7,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"battlelab/acp/assist/digest"
 	"battlelab/acp/session"
 	"battlelab/tui/pane"
 )
@@ -73,17 +72,11 @@ func (d *Desk) list(listing session.Listing) tea.Cmd {
 // tick redraws when a clock on screen next changes, and at no other time.
 func (d *Desk) tick() tea.Cmd {
 	wait := d.rail.NextChange()
-	orSooner := func(other time.Duration) {
-		if wait <= 0 || other > 0 && other < wait {
-			wait = other
-		}
+	if t := d.current; t != nil && (t.Status.State == session.Working || t.Status.State == session.Starting) {
+		wait = sooner(wait, time.Second-time.Since(t.Status.Since)%time.Second)
 	}
-	if t := d.current; t != nil {
-		if t.Status.State == session.Working || t.Status.State == session.Starting {
-			orSooner(time.Second - time.Since(t.Status.Since)%time.Second)
-		}
-		orSooner(t.Note(digest.Recap).NextChange())
-		orSooner(t.Note(digest.Review).NextChange())
+	if shown, ok := d.side.followed.(clock); ok {
+		wait = sooner(wait, shown.NextChange())
 	}
 	const slack = 50 * time.Millisecond
 	at := time.Now().Add(wait)
@@ -99,4 +92,12 @@ func (d *Desk) tick() tea.Cmd {
 			return nil
 		})
 	})
+}
+
+// sooner is the shorter of two waits, where 0 is for ever.
+func sooner(a, b time.Duration) time.Duration {
+	if a <= 0 || b > 0 && b < a {
+		return b
+	}
+	return a
 }

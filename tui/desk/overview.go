@@ -1,6 +1,8 @@
 package desk
 
 import (
+	"time"
+
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/acp/assist/digest"
@@ -8,7 +10,6 @@ import (
 	"battlelab/tui/overview"
 	"battlelab/tui/pane"
 	"battlelab/tui/tab"
-	"battlelab/tui/widget/list"
 	"battlelab/tui/widget/text"
 )
 
@@ -17,44 +18,50 @@ var (
 	overviewUp   = keys.Declare("desk.overview_up", "Scroll the Overview up", "alt+pgup")
 )
 
-// scroll is the Overview's first line on screen, and how far a key moves it. page is 0 where all of it fits.
-type scroll struct{ top, page int }
-
-func (d *Desk) scrollBindings() []keys.Binding {
-	fits := keys.When(d.scroll.page == 0, "No part of the Overview is out of view")
-	return []keys.Binding{
-		overviewDown.Call(func() { d.scroll.top += d.scroll.page }).Unless(fits),
-		overviewUp.Call(func() { d.scroll.top -= d.scroll.page }).Unless(fits),
-	}
+// overviewPane is the Overview as a tab of the right column.
+type overviewPane struct {
+	tab.Scroll
+	tab   *tab.Tab
+	links func() []overview.Link
 }
+
+func (d *Desk) newOverview(t *tab.Tab) pane.Pane { return &overviewPane{tab: t, links: d.links} }
 
 // revealOverview shows its top, where a new note is.
 func (d *Desk) revealOverview() {
-	d.scroll.top, d.zoomed = 0, false
+	d.side.chosen, d.side.pane, d.zoomed = d.sideIndex(showOverview), nil, false
 	if d.narrow && d.current != nil {
-		d.overview = true
+		d.side.over = true
 		d.current.SetFocus(tab.Composer)
 	}
 }
 
-// overviewAt draws the Overview for an area of the page.
-func (d *Desk) overviewAt(x, y, width, height int) pane.Frame {
-	t := d.current
-	lines := overview.View(t.Status, t.Dir(), width, overview.Extras{Recap: t.Note(digest.Recap), Review: t.Note(digest.Review), Links: d.links()})
+// glance scrolls it while the keys are elsewhere.
+func (o *overviewPane) glance() []keys.Binding {
+	fits := keys.When(o.Fits(), "No part of the Overview is out of view")
+	return []keys.Binding{overviewDown.Call(o.PageDown).Unless(fits), overviewUp.Call(o.PageUp).Unless(fits)}
+}
+
+func (o *overviewPane) NextChange() time.Duration {
+	return sooner(o.tab.Note(digest.Recap).NextChange(), o.tab.Note(digest.Review).NextChange())
+}
+
+func (o *overviewPane) Update(msg tea.Msg) tea.Cmd {
+	o.Wheel(msg)
+	return nil
+}
+
+func (o *overviewPane) View(width, height int) pane.Frame {
+	t := o.tab
+	lines := overview.View(t.Status, t.Dir(), width, overview.Extras{Recap: t.Note(digest.Recap), Review: t.Note(digest.Review), Links: o.links()})
 	if len(lines) <= height || height < 2 {
-		return pane.Frame{Lines: lines}
+		return pane.Frame{Lines: o.Window(lines, len(lines))}
 	}
-	d.zones.Add(x, y, width, height, func(msg tea.Msg) tea.Cmd {
-		if wheel, ok := msg.(tea.MouseWheelMsg); ok {
-			d.scroll.top += list.Wheel(wheel)
-		}
-		return nil
-	})
-	page := height - 1
-	d.scroll = scroll{top: max(min(d.scroll.top, len(lines)-page), 0), page: page}
+	frame := pane.Frame{Lines: o.Window(lines, height-1)}
 	hint := text.Hint(overviewDown.Key(), "more")
-	if d.scroll.top+page == len(lines) {
+	if o.AtEnd() {
 		hint = text.Hint(overviewUp.Key(), "back")
 	}
-	return pane.Frame{Lines: append(lines[d.scroll.top:][:page], text.Cut(hint, width))}
+	frame.Add(text.Cut(hint, width))
+	return frame
 }

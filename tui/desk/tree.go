@@ -21,6 +21,7 @@ func (d *Desk) below(id string) tree.Source {
 	source := d.tabs[id].Below()
 	answer := source.Answer
 	source.Answer = func() tea.Cmd { return d.openThen(id, answer) }
+	source.Supervisor = func(child string) tea.Cmd { return d.showSupervisor(id, child) }
 	return source
 }
 

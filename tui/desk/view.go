@@ -8,24 +8,30 @@ import (
 
 	"battlelab/tui/keys"
 	"battlelab/tui/pane"
-	"battlelab/tui/tab"
 	"battlelab/tui/theme"
 	"battlelab/tui/widget/text"
 )
 
 const (
-	// Below these widths the Overview becomes a tab, and the rail shows only while it has the focus.
+	// Below these widths the right column takes turns with the conversation, and the rail shows only while it has the focus.
 	threeColumns = 110
 	twoColumns   = 60
 
-	overviewWidth = 32
-	tabBarHeight  = 2
+	sideWidth    = 32
+	tabBarHeight = 2
 )
+
+// Resize comes before the frame, so that a tab that it uncovers can start to follow its subject.
+func (d *Desk) Resize(width int) {
+	if narrow := width < threeColumns; narrow != d.narrow {
+		d.narrow, d.side.over = narrow, false
+	}
+}
 
 // View implements [pane.Pane].
 func (d *Desk) View(width, height int) pane.Frame {
 	d.zones.Reset()
-	d.narrow, d.scroll.page = width < threeColumns, 0
+	d.sidePane()
 	d.rail.SetFocused(d.railFocused())
 	var prompt pane.Frame
 	if d.current != nil {
@@ -40,7 +46,7 @@ func (d *Desk) View(width, height int) pane.Frame {
 }
 
 func (d *Desk) columns(width, height int) pane.Frame {
-	if !d.railFocused() && (width < twoColumns || d.zoomed && d.current.Status.Screen != nil) {
+	if !d.railFocused() && (width < twoColumns || d.filling()) {
 		return d.middle(0, width, height)
 	}
 	railWidth := min(max(width/5, 20), 32)
@@ -53,14 +59,11 @@ func (d *Desk) columns(width, height int) pane.Frame {
 		return left
 	}
 	rest := width - railWidth - 1
-	if d.narrow || d.current == nil {
+	if d.narrow || d.side.over || d.current == nil {
 		return left.Beside(railWidth, d.middle(railWidth+1, rest, height))
 	}
-	rest -= overviewWidth + 1
-	var right pane.Frame
-	right.Add(" "+theme.Bold.Render("Overview"), "")
-	right.Stack(d.overviewAt(width-overviewWidth+1, 2, overviewWidth-2, height-2), " ", 1)
-	return left.Beside(railWidth, d.middle(railWidth+1, rest, height).Beside(rest, right.Sized(height)))
+	rest -= sideWidth + 1
+	return left.Beside(railWidth, d.middle(railWidth+1, rest, height).Beside(rest, d.sideColumn(width-sideWidth, height)))
 }
 
 // middle draws the tab bar and the current session, from column x.
@@ -70,10 +73,8 @@ func (d *Desk) middle(x, width, height int) pane.Frame {
 	}
 	frame := pane.Frame{Lines: []string{d.tabBar(x, width), ""}}
 	inner, room := max(width-2, 1), max(height-tabBarHeight, 0)
-	// What the keys act on is never hidden.
-	d.overview = d.overview && d.narrow && d.current.Focus() != tab.Request && d.current.Focus() != tab.Conversation
-	if d.overview {
-		frame.Stack(d.overviewAt(x+1, tabBarHeight, inner, room), " ", 1)
+	if d.sideOver() {
+		frame.Stack(d.sideAt(x+1, inner, room), " ", 1)
 	} else {
 		frame.Stack(d.current.View(inner, room), " ", 1)
 		d.zones.Add(x+1, tabBarHeight, inner, room, d.current.Update)
@@ -83,12 +84,12 @@ func (d *Desk) middle(x, width, height int) pane.Frame {
 
 func (d *Desk) tabBar(x, width int) string {
 	right := ""
-	if d.narrow {
-		right = text.Tab("Overview", d.overview) + " "
-		d.zones.Add(x+width-text.Width(right), 0, text.Width(right), 1, pane.OnClick(func() tea.Cmd {
-			d.toggleOverview()
-			return nil
-		}))
+	if d.narrow || d.side.over {
+		namesWidth := 0
+		for _, t := range d.side.tabs {
+			namesWidth += text.Width(t.name) + 2
+		}
+		right = d.sideNames(x + width - namesWidth)
 	}
 	const narrowest, widest = 18, 48
 	const wandMark = "✦ "
@@ -110,7 +111,7 @@ func (d *Desk) tabBar(x, width int) string {
 		more(fmt.Sprintf(" ‹%d", first), d.open[first-1])
 	}
 	for _, id := range d.open[first : first+fit] {
-		row, current := d.rail.Row(id), id == d.currentID() && !d.overview
+		row, current := d.rail.Row(id), id == d.currentID() && !d.sideOver()
 		if row == nil {
 			continue // the rail is still being read
 		}

@@ -13,8 +13,10 @@ import (
 	"battlelab/tui/widget/editor"
 )
 
+// Back leaves a part that has the keys.
+var Back = keys.Declare("session.back", "Go back to the composer", "esc").Hint("composer")
+
 var (
-	back      = keys.Declare("session.back", "Go back to the composer", "esc").Hint("composer")
 	cancel    = keys.Declare("session.cancel", "Cancel the turn", "esc").Hint("cancel")
 	interrupt = keys.Declare("session.interrupt", "Clear the draft, or else cancel the turn", "ctrl+c")
 	search    = keys.Declare("session.search", "Search the conversation", "prefix /").Slash("search")
@@ -88,7 +90,7 @@ func (t *Tab) BeforeEnding(verb string, end func() tea.Cmd) tea.Cmd {
 	running := func() ([]string, error) { return t.Session.Running(), nil }
 	return pane.Fetch(t.Host, running, func(work []string) tea.Cmd {
 		// A turn that the user has cancelled already is nothing to ask about.
-		if len(work) == 0 || len(work) == 1 && !t.Status.Cancelled.IsZero() {
+		if len(work) == 0 || len(work) == 1 && !t.Status.Cancelled.IsZero() && !t.Status.Driven {
 			return end()
 		}
 		dialog.Ask(t.Host, verb+" the session?", "The conversation is kept, but this is still running, and would end:\n\n"+strings.Join(work, "\n"),

@@ -34,6 +34,8 @@ func (t *Tab) send(draft composer.Draft) (tea.Cmd, error) {
 		name := line[:strings.IndexFunc(line+" ", unicode.IsSpace)]
 		actions := t.Actions()
 		if i := slices.IndexFunc(actions, func(b keys.Binding) bool { return b.Command == name }); i >= 0 && name != "" {
+			t.command = draft.Text
+			defer func() { t.command = "" }()
 			return actions[i].Typed(strings.TrimSpace(line[len(name):]))
 		}
 	}
@@ -58,6 +60,16 @@ func (t *Tab) send(draft composer.Draft) (tea.Cmd, error) {
 		return nil, composer.ErrKeep
 	}
 	return nil, t.deliver(message)
+}
+
+// Command is what the user entered, for an action that runs because of that. It is "" for a key or the palette.
+func (t *Tab) Command() string { return t.command }
+
+// Retract empties the composer if it holds just this command.
+func (t *Tab) Retract(command string) {
+	if strings.TrimSpace(t.composer.Draft().Text) == strings.TrimSpace(command) {
+		t.composer.Clear()
+	}
 }
 
 func (t *Tab) deliver(message session.Message) error {

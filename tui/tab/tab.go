@@ -3,12 +3,14 @@ package tab
 
 import (
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/acp/assist"
 	"battlelab/acp/assist/digest"
 	"battlelab/acp/crew"
+	"battlelab/acp/crew/supervisor"
 	"battlelab/acp/session"
 	"battlelab/store/library"
 	"battlelab/store/transcript"
@@ -36,12 +38,14 @@ type Shared struct {
 // Focus is the part of a tab that gets the keys.
 type Focus int
 
-// The parts. On the terminal route, the program's screen stands in for the Conversation. Elsewhere means that none has them.
+// The parts. On the terminal route, the program's screen stands in for the Conversation. Elsewhere means that the rail has them,
+// and Side the right column.
 const (
 	Composer Focus = iota
 	Conversation
 	Request
 	Elsewhere
+	Side
 )
 
 // Tab is the pane for a session. It draws in two parts, with [Tab.View] and [Tab.Prompt].
@@ -72,6 +76,13 @@ type Tab struct {
 	recalled bool
 	place    digest.Place
 
+	// supervisor is the foremost one, or nil, and spoken is when the agent was last sent a message.
+	supervisor  *supervisor.View
+	supervision Supervision
+	spoken      time.Time
+	// command is the draft while it is being run as one of our commands.
+	command string
+
 	zones, promptZones pane.Zones
 }
 
@@ -99,6 +110,11 @@ func (t *Tab) Apply(update session.Update) {
 	t.chat.Apply(update.Entries)
 	t.chat.SetChildren(t.Status.Tree, t.Below().Open)
 	t.noteProblem(update.Entries)
+	for _, entry := range update.Entries {
+		if entry.Kind == transcript.KindUser && entry.At.After(t.spoken) {
+			t.spoken = entry.At
+		}
+	}
 	t.showRequest()
 }
 
@@ -157,7 +173,7 @@ func (t *Tab) HasDraft() bool { return !t.composer.Empty() }
 // Bindings implements [pane.Pane].
 func (t *Tab) Bindings() []keys.Binding {
 	var focused []keys.Binding
-	leave := back.Call(func() { t.SetFocus(Composer) })
+	leave := Back.Call(func() { t.SetFocus(Composer) })
 	switch t.focus {
 	case Composer:
 		focused = t.composer.Bindings()
@@ -167,7 +183,7 @@ func (t *Tab) Bindings() []keys.Binding {
 		}
 	case Request:
 		focused = append(t.card.Bindings(), leave)
-	case Elsewhere:
+	case Elsewhere, Side:
 		focused = []keys.Binding{leave}
 	}
 	if t.screen != nil {

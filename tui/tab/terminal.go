@@ -63,9 +63,9 @@ func (t *Tab) TakesAllKeys() bool {
 // Watch implements [pane.Program].
 func (t *Tab) Watch(shown, focused bool) tea.Cmd {
 	if t.screen == nil {
-		return nil
+		return t.followSupervisors(shown)
 	}
-	return t.screen.Watch(shown, focused && t.focus == Conversation)
+	return tea.Batch(t.followSupervisors(shown), t.screen.Watch(shown, focused && t.focus == Conversation))
 }
 
 // terminalActions come before the other bindings, so that the way out of the pane leads the footer.
@@ -123,12 +123,12 @@ func (t *Tab) terminalStatus(width int) string {
 	s := t.Status
 	state := badge.Of(s, false).String()
 	var asks string
-	if i := slices.IndexFunc(s.Tree, func(child transcript.Child) bool { return child.NeedsYou }); i >= 0 {
+	if i := slices.IndexFunc(s.Tree, func(child transcript.Child) bool { return child.NeedsYou && !isSupervisor(child) }); i >= 0 {
 		asks = session.ChildName(s.Tree[i]) + " asks"
 		state = text.Join(state, theme.Warn.Render(asks))
 	}
 	if len(s.Queue) == 0 {
-		return text.Cut(text.Join(state, theme.Bad.Render(text.OneLine(t.unsaved())), theme.Warn.Render(t.warning)), width)
+		return text.Cut(text.Join(state, theme.Bad.Render(text.OneLine(t.unsaved())), theme.Warn.Render(t.warning), t.supervisorLine()), width)
 	}
 	waits := theme.Warn.Render(text.OneLine(cmp.Or(asks, s.Waiting)))
 	if more := len(s.Queue) - 1; more > 0 {

@@ -7,8 +7,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/acp/session"
-	"battlelab/store/transcript"
 	"battlelab/tui/keys"
+	"battlelab/tui/pane"
 	"battlelab/tui/tree"
 )
 
@@ -21,6 +21,9 @@ func (t *Tab) Below() tree.Source {
 		Host: t.Host, Status: &t.Status, Stop: t.Session.StopChild,
 		Follow: func(child string) func(context.Context) (session.ChildUpdate, error) {
 			return t.Session.View(child).Next
+		},
+		StopSupervisor: func(id string) tea.Cmd {
+			return pane.Attempt(t.Host, func() error { return t.Crew.Supervisors.Stop(t.Session, id) }, nil)
 		},
 		Answer: func() tea.Cmd {
 			if t.card != nil {
@@ -37,7 +40,7 @@ func (t *Tab) Below() tree.Source {
 func (t *Tab) heard() time.Time {
 	last := t.Status.Heard
 	for _, child := range t.Status.Tree {
-		if child.Kind != transcript.ChildShell && child.Heard.After(last) {
+		if child.Kind.Awaited() && child.Heard.After(last) {
 			last = child.Heard
 		}
 	}

@@ -3,6 +3,7 @@ package tab
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -40,7 +41,7 @@ func (t *Tab) View(width, height int) pane.Frame {
 }
 
 func (t *Tab) conversationView(width, height int) pane.Frame {
-	foot := append(t.activity(width), t.queueLines(width)...)
+	foot := slices.Concat(t.activity(width), t.supervisorLines(width), t.queueLines(width))
 	foot = foot[:min(len(foot), height*2/3)]
 	var card pane.Frame
 	if t.card != nil {
@@ -99,7 +100,7 @@ func (t *Tab) Dir() string {
 
 // activity says what the session is doing, and what the user can do about it.
 func (t *Tab) activity(width int) (lines []string) {
-	s := t.Status
+	s, below := t.Status, badge.WorkingBelow(t.Status)
 	if unsaved := t.unsaved(); unsaved != "" {
 		lines = text.Wrap(unsaved, width, theme.Bad)
 	}
@@ -117,15 +118,15 @@ func (t *Tab) activity(width int) (lines []string) {
 		state = text.Join(theme.Warn.Render(theme.Caution+" it ignores the cancel"), forceHint)
 	case !s.Cancelled.IsZero():
 		state = theme.Dim.Render(theme.Stopped + " cancelling")
-	case s.State == session.Idle && s.RunningBelow > 0:
+	case s.State == session.Idle && below > 0:
 		state = text.Join(state, text.Hint(ShowTree.Key(), "shows what"))
 	case s.State == session.Idle || s.State == session.NeedsYou || s.State == session.Unknown:
 		return lines
 	case time.Since(t.heard()) >= quiet:
 		state = text.Join(state+" "+elapsed, theme.Warn.Render("silent for "+seconds(t.heard())), forceHint)
 	default:
-		if state += " " + elapsed; s.RunningBelow > 0 {
-			state = text.Join(state, theme.Good.Render(fmt.Sprint(s.RunningBelow, " running below")), text.Hint(ShowTree.Key(), "tree"))
+		if state += " " + elapsed; below > 0 {
+			state = text.Join(state, theme.Good.Render(fmt.Sprint(below, " running below")), text.Hint(ShowTree.Key(), "tree"))
 		}
 	}
 	return append(lines, text.Cut(state, width))

@@ -13,6 +13,7 @@ var parts = []struct {
 	heading string
 	takes   func(transcript.Child) bool
 }{
+	{"Supervisors", func(child transcript.Child) bool { return child.Kind == transcript.ChildSupervisor }},
 	{"Agents", func(child transcript.Child) bool { return !child.Streams }},
 	{"Sessions", func(child transcript.Child) bool { return child.Streams }},
 }

@@ -19,7 +19,7 @@ import (
 	"battlelab/tui/widget/text"
 )
 
-var stop = keys.Declare("tree.stop", "Stop the subagent, workflow or background command", "ctrl+x").Hint("stop it")
+var stop = keys.Declare("tree.stop", "Stop the supervisor, subagent, workflow or background command", "ctrl+x").Hint("stop it")
 
 // Source is the session whose children are shown.
 type Source struct {
@@ -31,10 +31,15 @@ type Source struct {
 	Stop   func(child string)
 	// Answer takes the user to the session's request.
 	Answer func() tea.Cmd
+	// Supervisor opens the Agent tab on a supervisor, and StopSupervisor ends one.
+	Supervisor, StopSupervisor func(id string) tea.Cmd
 }
 
 // Stopping is the key that stops a child.
 func (s Source) Stopping(child transcript.Child) keys.Binding {
+	if child.Kind == transcript.ChildSupervisor {
+		return stop.Do(func() tea.Cmd { return s.StopSupervisor(child.ID) }).Unless(keys.When(child.Status.Finished(), "It has ended"))
+	}
 	return stop.Call(func() {
 		s.Stop(child.ID)
 		s.Host.Notify("Asked to stop: " + session.ChildName(child))
@@ -43,6 +48,9 @@ func (s Source) Stopping(child transcript.Child) keys.Binding {
 
 // Open shows a child in a dialog, and follows it until that is closed.
 func (s Source) Open(child transcript.Child) tea.Cmd {
+	if child.Kind == transcript.ChildSupervisor {
+		return s.Supervisor(child.ID)
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	v := &viewer{Source: s, opened: child, end: cancel, chat: chat.New(s.Host, s.Status.Dir)}
 	// Each dialog closes on the way to a request, however deep the last was opened.
