@@ -3,7 +3,6 @@ package lessons
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
