@@ -8,14 +8,22 @@ import (
 )
 
 // Launch opens the new-session dialog.
-func (d *Desk) Launch() tea.Cmd { return d.launchThen(d.tick) }
+func (d *Desk) Launch() tea.Cmd {
+	return d.launchThen(d.tick, func() tea.Cmd { return d.pickTemplate("") })
+}
 
-func (d *Desk) launchThen(then func() tea.Cmd) tea.Cmd {
-	options := launch.Options{Sessions: d.Sessions, Dir: d.dir, Launched: func(s *session.Session) tea.Cmd {
-		return d.openThen(d.tabOf(s).Session.ID(), then)
-	}}
+// launchThen calls then once the new session is on screen, or fromTemplate, which may be nil, if the user asks for that.
+func (d *Desk) launchThen(then, fromTemplate func() tea.Cmd) tea.Cmd {
+	opening := func(then func() tea.Cmd) func(*session.Session) tea.Cmd {
+		return func(s *session.Session) tea.Cmd { return d.openThen(d.tabOf(s).Session.ID(), then) }
+	}
+	options := launch.Options{Sessions: d.Sessions, Dir: d.dir, Launched: opening(then)}
+	if fromTemplate != nil {
+		options.FromTemplate = opening(func() tea.Cmd { return tea.Batch(then(), fromTemplate()) })
+	}
 	if d.current != nil {
 		status := d.current.Status
+		options.Loadout = status.Loadout
 		options.Dir, options.Harness, options.Terminal = status.Dir, status.Harness.ID, status.Terminal && len(status.Harness.ACP) > 0
 	}
 	return launch.Open(d.Host, options)

@@ -81,7 +81,7 @@ func (d *Desk) UseTemplate(t library.Template, arrive func(then func() tea.Cmd) 
 		}})
 	}
 	items = append(items, dialog.Item{Label: "Start a new session…", Do: func() tea.Cmd {
-		return arrive(func() tea.Cmd { return d.launchThen(pick) })
+		return arrive(func() tea.Cmd { return d.launchThen(pick, nil) })
 	}})
 	dialog.Pick(d.Host, "Use "+t.Name+" in", items, 0)
 }

@@ -3,7 +3,6 @@ package handover
 
 import (
 	"context"
-	"errors"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -11,6 +10,7 @@ import (
 	"battlelab/acp/assist/handoff"
 	"battlelab/acp/session"
 	"battlelab/tui/consult"
+	"battlelab/tui/loadout"
 	"battlelab/tui/pane"
 	"battlelab/tui/widget/dialog"
 )
@@ -31,36 +31,12 @@ type handover struct {
 // Open asks who takes over, unless the session has nothing to hand off.
 func Open(host pane.Host, options Options) tea.Cmd {
 	h := handover{options, host}
-	return pane.Fetch(host, h.survey, func(targets []handoff.Target) tea.Cmd {
-		var items []dialog.Item
-		for _, target := range targets {
-			item := dialog.Item{Label: target.Name, Do: func() tea.Cmd { return h.chooseKind(target) }}
-			if target.Spec.Loadout != "" {
-				item.Note = "a loadout of " + target.HarnessName
-			} else if target.Spec.Terminal {
-				item.Note = "in its terminal"
-			}
-			items = append(items, item)
-		}
-		dialog.Pick(host, "Hand off to", items, 0)
-		return nil
-	})
+	return pane.Fetch(host, h.quick, func(*handoff.Brief) tea.Cmd { return loadout.Choose(host, h.Sessions, "Hand off to", h.chooseKind) })
 }
 
 func (h handover) quick() (*handoff.Brief, error) { return handoff.Quick(h.Sessions, h.From) }
 
-func (h handover) survey() ([]handoff.Target, error) {
-	if _, err := h.quick(); err != nil {
-		return nil, err
-	}
-	targets := handoff.Targets(h.Sessions)
-	if len(targets) == 0 {
-		return nil, errors.New("no agent is installed to take over; battlelab doctor says how to get one")
-	}
-	return targets, nil
-}
-
-func (h handover) chooseKind(target handoff.Target) tea.Cmd {
+func (h handover) chooseKind(target session.Target) tea.Cmd {
 	show := (&preview{handover: h, target: target}).open
 	write := func(ctx context.Context) (*handoff.Brief, error) { return handoff.Written(ctx, h.Assistant, h.From) }
 	dialog.Ask(h.host, "Hand off to "+target.Name, "You can edit the first message before it is sent.",

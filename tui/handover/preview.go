@@ -17,7 +17,7 @@ var send = keys.Declare("handoff.send", "Start the new session with this message
 
 type preview struct {
 	handover
-	target   handoff.Target
+	target   session.Target
 	brief    *handoff.Brief
 	editor   *editor.Editor
 	editorAt int

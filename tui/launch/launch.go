@@ -1,16 +1,16 @@
-// Package launch is the new-session dialog: a directory, a harness and a route.
+// Package launch is the new-session dialog: a directory, a loadout and a route.
 package launch
 
 import (
 	"context"
-	"slices"
+	"fmt"
 
 	tea "charm.land/bubbletea/v2"
 
-	"battlelab/acp/harness"
 	"battlelab/acp/session"
 	"battlelab/tui/job"
 	"battlelab/tui/keys"
+	"battlelab/tui/loadout"
 	"battlelab/tui/pane"
 	"battlelab/tui/widget/dialog"
 	"battlelab/tui/widget/list"
@@ -20,26 +20,33 @@ var (
 	start       = keys.Declare("launch.start", "Start the session, or check a harness again", "enter").Hint("start")
 	complete    = keys.Declare("launch.complete", "Complete the directory", "tab").Hint("complete")
 	switchRoute = keys.Declare("launch.route", "Choose the route: ACP or terminal", "shift+tab").Hint("route")
+	template    = keys.Declare("launch.template", "Start the session, and pick a template for it", "ctrl+t").Hint("template")
+	showAll     = keys.Declare("launch.applied", "Show all that the loadout applies", "ctrl+l").Hint("show all")
 	runCommand  = keys.Declare("launch.run", "Install or sign in", "ctrl+r")
 	copyCommand = keys.Declare("launch.copy", "Copy the install or sign-in command", "ctrl+o").Hint("copy")
 )
 
 // Options is where the dialog starts, and where its result goes.
 type Options struct {
-	Sessions     *session.Manager
-	Dir, Harness string
-	// Terminal chooses the terminal route, for a harness that has both.
-	Terminal bool
-	Launched func(*session.Session) tea.Cmd
+	Sessions *session.Manager
+	Dir      string
+	// Loadout, Harness and Terminal are the choice for a project that has no last one.
+	Loadout, Harness string
+	Terminal         bool
+	Launched         func(*session.Session) tea.Cmd
+	// FromTemplate, if set, takes the place of Launched for a session that is to start from a template.
+	FromTemplate func(*session.Session) tea.Cmd
 }
 
 type launcher struct {
 	Options
-	host   pane.Host
-	dir    *directory
-	offers []*offer
-	list   list.List
-	listY  int
+	survey
+	host  pane.Host
+	dir   *directory
+	list  list.List
+	listY int
+	// terminal is the route of the harnesses' rows. chosen is set once the user has picked a row or a route.
+	terminal, chosen bool
 
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -50,103 +57,93 @@ func Open(host pane.Host, options Options) tea.Cmd {
 	l := &launcher{Options: options, host: host, dir: newDirectory(options.Sessions.Paths, options.Dir)}
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	host.Open(l)
-	return tea.Batch(l.dir.list(nil), host.Hold(pane.Async(l.survey, l.surveyed)))
+	return tea.Batch(l.dir.list(nil), pane.Fetch(host, func() (survey, error) { return l.look(options.Dir), nil }, func(found survey) tea.Cmd {
+		l.survey = found
+		l.list.Reset(len(l.rows))
+		return l.preselect()
+	}))
 }
 
-// survey sees which programs are there, and puts those first.
-func (l *launcher) survey() ([]*offer, error) {
-	var present, absent []*offer
-	for _, h := range l.Sessions.Catalog {
-		o := &offer{Harness: h, problem: h.Installed(l.Sessions.Env), terminalProblem: h.TerminalInstalled(l.Sessions.Env)}
-		if o.absent() {
-			absent = append(absent, o)
-		} else {
-			present = append(present, o)
-		}
+// inspect checks only the harness in view: each check starts a large program.
+func (l *launcher) inspect() tea.Cmd {
+	if r := l.selected(); !r.checked && !r.untried && r.problem == nil && !l.onTerminal(r) {
+		return tea.Batch(l.describe(), l.check(r, nil))
 	}
-	return append(present, absent...), nil
+	return l.describe()
 }
 
-func (l *launcher) surveyed(offers []*offer, _ error) tea.Cmd {
-	l.offers = offers
-	l.list.Reset(len(offers))
-	preferred := slices.IndexFunc(offers, func(o *offer) bool { return o.ID == l.Harness })
-	if preferred < 0 {
-		preferred = slices.IndexFunc(offers, func(o *offer) bool { return o.problem == nil })
-	}
-	if preferred < 0 { // someone with no agent yet is shown how to get one
-		preferred = slices.IndexFunc(offers, func(o *offer) bool { return o.ID != harness.Shell })
-	}
-	l.list.Select(preferred)
-	return l.checkSelected()
-}
-
-func (l *launcher) selected() *offer {
-	if len(l.offers) == 0 {
-		return &offer{checking: true}
-	}
-	return l.offers[l.list.Selected()]
-}
-
-// checkSelected checks only the harness in view: each check starts a large program.
-func (l *launcher) checkSelected() tea.Cmd {
-	if o := l.selected(); !o.checked && o.problem == nil && !l.onTerminal(o) {
-		return l.check(o, nil)
-	}
-	return nil
+func (l *launcher) choose() tea.Cmd {
+	l.chosen = true
+	return l.inspect()
 }
 
 // check looks at the chosen route again, and calls ready, which may be nil, if nothing is wrong with it.
-func (l *launcher) check(o *offer, ready func() tea.Cmd) tea.Cmd {
-	if o.checking {
+func (l *launcher) check(r *row, ready func() tea.Cmd) tea.Cmd {
+	if r.checking {
 		return nil
 	}
-	o.checking = true
-	found, terminal := *o, l.onTerminal(o)
+	r.checking = true
+	found, terminal := *r.offer, l.onTerminal(r)
 	look := func() (offer, error) {
-		if found.terminalProblem = found.TerminalInstalled(l.Sessions.Env); !terminal {
+		if found.terminalProblem = found.TerminalInstalled(l.Sessions.Env); found.untried {
+			found.problem = found.Installed(l.Sessions.Env)
+		} else if !terminal {
 			found.report, found.problem = l.Sessions.Check(l.ctx, found.Harness)
 			found.checked = true
 		}
 		return found, nil
 	}
 	return pane.Async(look, func(found offer, _ error) tea.Cmd {
-		*o = found
-		o.checking = false
-		if ready != nil && l.ctx.Err() == nil && l.selected() == o && l.problem(o) == nil {
+		*r.offer = found
+		r.checking = false
+		if ready != nil && l.ctx.Err() == nil && l.selected() == r && l.problem(r) == nil {
 			return ready()
 		}
 		return nil
 	})
 }
 
-func (l *launcher) remedy(o *offer) job.Remedy {
-	return job.Remedy{Harness: &o.Harness, Command: notReady(l.problem(o)).Command}
-}
-
 func (l *launcher) switchRoute() tea.Cmd {
-	l.Terminal = !l.Terminal
-	return l.checkSelected()
+	terminal := l.route(l.selected())
+	*terminal = !*terminal
+	return l.choose()
 }
 
 func (l *launcher) Bindings() []keys.Binding {
-	o := l.selected()
-	bindings := []keys.Binding{start.Do(l.launch)}
-	if l.problem(o) != nil {
-		bindings[0] = start.Do(func() tea.Cmd { return l.check(o, nil) }).Hinted("check again")
+	r := l.selected()
+	launch := func() tea.Cmd { return l.launch(l.Launched) }
+	bindings := []keys.Binding{start.Do(launch)}
+	if l.problem(r) != nil {
+		bindings[0] = start.Do(func() tea.Cmd { return l.check(r, nil) }).Hinted("check again")
 	}
-	if remedy := l.remedy(o); remedy.Command != "" {
+	if remedy := (job.Remedy{Harness: &r.Harness, Command: notReady(l.problem(r)).Command}); remedy.Command != "" {
 		bindings = append(bindings,
 			runCommand.Call(func() {
-				remedy.Offer(l.host, l.Sessions, "Then the session starts, if "+o.Name+" is ready.", func() tea.Cmd { return l.check(o, l.launch) })
+				remedy.Offer(l.host, l.Sessions, "Then the session starts, if "+r.Name+" is ready.", func() tea.Cmd { return l.check(r, launch) })
 			}).Hinted(remedy.Verb()),
 			copyCommand.Do(func() tea.Cmd { return l.host.Copy(remedy.Command) }))
 	}
-	bindings = append(bindings, switchRoute.Do(l.switchRoute).Unless(keys.When(!o.hasBothRoutes(), "This harness has only one route")))
-	for _, move := range l.list.Bindings() {
-		bindings = append(bindings, move.Do(func() tea.Cmd { return tea.Batch(move.Run(l.host.Notify), l.checkSelected()) }))
+	if l.FromTemplate != nil {
+		bindings = append(bindings, template.Do(func() tea.Cmd { return l.launch(l.FromTemplate) }).Unless(keys.When(l.problem(r) != nil, "This harness is not ready")))
 	}
-	return append(bindings, complete.Do(func() tea.Cmd { return l.host.Hold(l.dir.list(l.dir.complete)) }), dialog.Dismiss.Call(l.close))
+	if r.isLoadout() {
+		bindings = append(bindings, showAll.Call(l.showAll))
+	}
+	bindings = append(bindings, switchRoute.Do(l.switchRoute).Unless(keys.When(!r.hasBothRoutes(), "This harness has only one route")))
+	for _, move := range l.list.Bindings() {
+		bindings = append(bindings, move.Do(func() tea.Cmd { return tea.Batch(move.Run(l.host.Notify), l.choose()) }))
+	}
+	completed := func() tea.Cmd { return tea.Batch(l.dir.complete(), l.followDirectory()) }
+	return append(bindings, complete.Do(func() tea.Cmd { return l.host.Hold(l.dir.list(completed)) }), dialog.Dismiss.Call(l.close))
+}
+
+func (l *launcher) showAll() {
+	r := l.selected()
+	body := loadout.InFull(r.spec, r.applies)
+	if r.flaw != nil {
+		body = r.flaw.Error()
+	}
+	dialog.Tell(l.host, "What "+r.spec.Loadout+" applies", l.Sessions.Redactor.Text(body))
 }
 
 func (l *launcher) close() {
@@ -154,24 +151,36 @@ func (l *launcher) close() {
 	l.host.Close(l)
 }
 
-func (l *launcher) launch() tea.Cmd {
-	spec := session.Spec{Dir: l.dir.path(), Harness: l.selected().ID, Terminal: l.onTerminal(l.selected())}
-	return l.host.Hold(pane.Async(
-		func() (*session.Session, error) { return l.Sessions.Launch(spec) },
-		func(s *session.Session, err error) tea.Cmd {
-			if err != nil {
-				l.host.Fail(err)
-				return nil
-			}
-			l.close()
-			return l.Launched(s)
-		}))
+func (l *launcher) launch(then func(*session.Session) tea.Cmd) tea.Cmd {
+	spec, terminal := l.spec(), *l.route(l.selected())
+	var forgotten error
+	work := func() (*session.Session, error) {
+		s, err := l.Sessions.Launch(spec)
+		if err == nil {
+			forgotten = l.remember(spec, terminal)
+		}
+		return s, err
+	}
+	return pane.Fetch(l.host, work, func(s *session.Session) tea.Cmd {
+		l.close()
+		if forgotten != nil {
+			l.host.Fail(fmt.Errorf("this choice will not be remembered: %w", forgotten))
+		}
+		return then(s)
+	})
 }
 
 func (l *launcher) Update(msg tea.Msg) tea.Cmd {
 	if _, mouse := msg.(tea.MouseMsg); mouse {
-		l.list.Mouse(msg, l.listY)
-		return l.checkSelected()
+		if was := l.list.Selected(); l.list.Mouse(msg, l.listY) || l.list.Selected() != was {
+			return l.choose()
+		}
+		return nil
 	}
-	return l.dir.update(msg)
+	before := l.dir.Version()
+	cmd := l.dir.update(msg)
+	if l.dir.Version() == before {
+		return cmd
+	}
+	return tea.Batch(cmd, l.followDirectory())
 }

@@ -13,6 +13,8 @@ type offer struct {
 	checking, checked        bool
 	report                   harness.Report
 	problem, terminalProblem error
+	// untried is for a loadout that sets variables. They may be what signs it in, so a check without them says nothing.
+	untried bool
 }
 
 func notReady(problem error) harness.NotReady {
@@ -32,15 +34,23 @@ func (o *offer) absent() bool {
 
 func (o *offer) hasBothRoutes() bool { return len(o.ACP) > 0 && len(o.Terminal) > 0 }
 
-// onTerminal reports whether a harness would start on the terminal route: by choice, or for want of another.
-func (l *launcher) onTerminal(o *offer) bool {
-	return len(o.Terminal) > 0 && (l.Terminal || len(o.ACP) == 0)
+// route is where the choice of a row's route is kept. The harnesses share one.
+func (l *launcher) route(r *row) (terminal *bool) {
+	if r.isLoadout() {
+		return &r.spec.Terminal
+	}
+	return &l.terminal
 }
 
-// problem is what keeps a harness from starting on that route.
-func (l *launcher) problem(o *offer) error {
-	if l.onTerminal(o) {
-		return o.terminalProblem
+// onTerminal reports whether a row would start on the terminal route: by choice, or for want of another.
+func (l *launcher) onTerminal(r *row) bool {
+	return len(r.Terminal) > 0 && (*l.route(r) || len(r.ACP) == 0)
+}
+
+// problem is what keeps a row's harness from starting on that route.
+func (l *launcher) problem(r *row) error {
+	if l.onTerminal(r) {
+		return r.terminalProblem
 	}
-	return o.problem
+	return r.problem
 }

@@ -1,9 +1,11 @@
 package launch
 
 import (
+	"fmt"
 	"strings"
 
 	"battlelab/redact"
+	"battlelab/tui/loadout"
 	"battlelab/tui/pane"
 	"battlelab/tui/theme"
 	"battlelab/tui/widget/text"
@@ -11,7 +13,7 @@ import (
 
 const (
 	labelWidth   = 11
-	detailHeight = 5
+	detailHeight = 7
 )
 
 func (l *launcher) Title() string { return "New session" }
@@ -28,17 +30,17 @@ func (l *launcher) View(width, height int) pane.Frame {
 	offered := text.OneLine(redact.Clean(strings.Join(names[:min(len(names), width)], " · ")))
 	frame.Add(text.Cut(text.Spaces(labelWidth)+theme.Dim.Render(offered), width))
 	frame.Add(text.Cut(text.Fit(theme.Bold.Render("Route"), labelWidth)+l.routes(l.selected()), width))
-	frame.Add(text.Cut(text.Fit(theme.Bold.Render("Harness"), labelWidth)+theme.Dim.Render("↑ ↓ choose"), width))
+	frame.Add(text.Cut(text.Fit(theme.Bold.Render("Loadout"), labelWidth)+theme.Dim.Render("↑ ↓ choose"), width))
 
 	l.listY = len(frame.Lines)
-	frame.Add(l.list.View(width, height-l.listY-detailHeight-1, l.row)...)
+	frame.Add(l.list.View(width, max(height-l.listY-detailHeight-1, 3), l.row)...)
 	frame.Add("")
-	frame.Add(l.detail(l.selected(), width)...)
+	frame.Add(text.FirstOf(l.detail(l.selected(), width), height-len(frame.Lines), width)...)
 	return frame.Sized(height)
 }
 
 // routes shows the harness's routes, which is chosen, and whether each can start.
-func (l *launcher) routes(o *offer) string {
+func (l *launcher) routes(o *row) string {
 	route := func(name string, command []string, chosen bool, problem error) string {
 		if len(command) == 0 {
 			return ""
@@ -60,9 +62,11 @@ func (l *launcher) routes(o *offer) string {
 }
 
 func (l *launcher) row(i, width int, selected bool) string {
-	o, name := l.offers[i], theme.Plain
+	o, name := l.rows[i], theme.Plain
 	var state string
 	switch {
+	case o.flaw != nil:
+		state = theme.Bad.Render(theme.Failed + " not ready")
 	case o.checking:
 		state = theme.Dim.Render("checking…")
 	case o.absent():
@@ -73,7 +77,7 @@ func (l *launcher) row(i, width int, selected bool) string {
 		state = theme.Warn.Render("terminal only")
 	case l.problem(o) != nil:
 		state = theme.Bad.Render(theme.Failed + " not ready")
-	case o.report.Unasked:
+	case o.unasked():
 		state = theme.Warn.Render(theme.Caution + " acts without asking")
 	case o.checked:
 		state = theme.Good.Render(theme.Done + " ready")
@@ -84,13 +88,50 @@ func (l *launcher) row(i, width int, selected bool) string {
 		name = theme.Bold
 	}
 	left := theme.Dim.Render(o.Mark) + " " + name.Render(o.Name)
-	if o.Tested == "" && !o.Custom && len(o.ACP) > 0 {
+	if o.isLoadout() {
+		left = theme.Dim.Render(l.show(o.Mark)) + " " + name.Render(l.show(o.spec.Loadout)) + theme.Dim.Render("  "+l.show(o.Name))
+	} else if o.Tested == "" && !o.Custom && len(o.ACP) > 0 {
 		left += theme.Dim.Render("  untested")
 	}
 	return text.Spread(left, state, width)
 }
 
-func (l *launcher) detail(o *offer, width int) []string {
+func (l *launcher) show(raw string) string { return text.OneLine(l.Sessions.Redactor.Text(raw)) }
+
+// unasked goes by the mode that a loadout names, if it does.
+func (r *row) unasked() bool {
+	if r.spec.Mode != "" && !r.AsksBySetting() {
+		return r.Unasked(r.spec.Mode)
+	}
+	return r.report.Unasked
+}
+
+// detail says whether a row is ready, and what it applies.
+func (l *launcher) detail(r *row, width int) (lines []string) {
+	wrong := func(err error) []string {
+		return text.Wrap(theme.Failed+" "+l.Sessions.Redactor.Text(err.Error()), width, theme.Bad)
+	}
+	if r.flaw != nil {
+		return wrong(r.flaw)
+	}
+	lines = l.readiness(r, width)
+	if l.mistake != nil {
+		lines = append(lines, wrong(fmt.Errorf("no loadouts are listed: %w", l.mistake))...)
+	}
+	for _, warning := range r.applies.Warnings {
+		lines = append(lines, text.Wrap(theme.Caution+" "+l.Sessions.Redactor.Text(warning), width, theme.Warn)...)
+	}
+	for _, line := range loadout.Applied(r.spec, r.applies) {
+		lines = append(lines, text.Cut(text.Fit(theme.Dim.Render(line.Label), labelWidth)+l.show(line.Text), width))
+	}
+	return lines
+}
+
+func (l *launcher) readiness(o *row, width int) []string {
+	report := o.report
+	if o.spec.Mode != "" {
+		report.Mode, report.Unasked = l.show(o.spec.Mode), o.unasked()
+	}
 	switch problem := notReady(l.problem(o)); {
 	case o.checking:
 		return text.Wrap("Checking its version, sign-in and starting mode…", width, theme.Dim)
@@ -102,10 +143,14 @@ func (l *launcher) detail(o *offer, width int) []string {
 		return lines
 	case l.problem(o) != nil:
 		return text.Wrap(l.problem(o).Error(), width, theme.Bad)
+	case l.onTerminal(o) && o.isLoadout():
+		return text.Wrap("Runs in a terminal pane, with its own interface.", width, theme.Plain)
 	case l.onTerminal(o):
 		return text.Wrap("Runs in a terminal pane, with its own interface and its own settings.", width, theme.Plain)
-	case o.report.Unasked:
-		return text.Wrap(o.report.String(), width, theme.Warn)
+	case o.untried:
+		return text.Wrap("Installed. It is checked as it starts, with these variables.", width, theme.Plain)
+	case report.Unasked:
+		return text.Wrap(report.String(), width, theme.Warn)
 	}
-	return text.Wrap(o.report.String(), width, theme.Plain)
+	return text.Wrap(report.String(), width, theme.Plain)
 }

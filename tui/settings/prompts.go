@@ -107,7 +107,7 @@ func (p *prompts) View(width, height int) pane.Frame {
 	if row.problem != "" {
 		body = text.Wrap(theme.Failed+" "+row.problem, width, theme.Bad)
 	}
-	frame.Add(firstOf(body, height-len(frame.Lines)-len(fixed), width)...)
+	frame.Add(text.FirstOf(body, height-len(frame.Lines)-len(fixed), width)...)
 	frame.Add(fixed...)
 	return frame.Sized(height)
 }
@@ -128,16 +128,5 @@ func (p *prompts) row(i, width int, _ bool) string {
 
 // ending draws the part of a prompt that the user cannot change.
 func ending(p *assist.Prompt, width, most int) []string {
-	return firstOf(append([]string{text.Rule("Always added", "", width, theme.Dim)}, text.Wrap(p.Ending(), width, theme.Dim)...), most, width)
-}
-
-// firstOf keeps at most some lines, and says how many it left out.
-func firstOf(lines []string, most, width int) []string {
-	switch {
-	case len(lines) <= most:
-		return lines
-	case most <= 0:
-		return nil
-	}
-	return append(lines[:most-1], theme.Dim.Render(text.Cut(theme.Ellipsis+" "+text.Count(len(lines)-most+1, "more line"), width)))
+	return text.FirstOf(append([]string{text.Rule("Always added", "", width, theme.Dim)}, text.Wrap(p.Ending(), width, theme.Dim)...), most, width)
 }

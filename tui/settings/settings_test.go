@@ -176,7 +176,7 @@ func TestAPromptIsEditedAndReset(t *testing.T) {
 	if err := store.WriteFile(filepath.Join(s.home.Sessions.Paths.Prompts, "greeting.md"), []byte("\xff\x00")); err != nil {
 		t.Fatal(err)
 	}
-	s.Press(nextTab, nextTab, "enter")
+	s.Press("ctrl+pgup", nextTab, "enter")
 	s.Sees("unreadable")
 	s.Press("r", "down", "enter")
 	sends("Greet warmly.")

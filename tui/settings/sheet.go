@@ -12,7 +12,7 @@ import (
 	"battlelab/tui/widget/text"
 )
 
-var external = keys.Declare("settings.editor", "Edit the prompt in $EDITOR", "ctrl+g").Hint("$EDITOR")
+var external = keys.Declare("settings.editor", "Edit the prompt or instructions in $EDITOR", "ctrl+g").Hint("$EDITOR")
 
 // sheet is the dialog that edits one prompt.
 type sheet struct {

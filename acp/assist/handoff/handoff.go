@@ -5,8 +5,6 @@ package handoff
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"sync"
 
@@ -15,32 +13,6 @@ import (
 	"battlelab/acp/session"
 	"battlelab/store/transcript"
 )
-
-// Target is a loadout, or a harness with its defaults.
-type Target struct {
-	// Name is the loadout's or the harness's own, and HarnessName always the harness's.
-	Name, HarnessName string
-	Spec              session.Spec
-}
-
-// Targets lists the loadouts and then the harnesses that are installed. A plain shell would run the brief, so it is none.
-func Targets(sessions *session.Manager) []Target {
-	var harnesses, loadouts []Target
-	for _, h := range sessions.Catalog {
-		terminal := h.Installed(sessions.Env) != nil
-		if h.ID != harness.Shell && (!terminal || h.TerminalInstalled(sessions.Env) == nil) {
-			harnesses = append(harnesses, Target{h.Name, h.Name, session.Spec{Harness: h.ID, Terminal: terminal}})
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(sessions.Settings.Loadout)) {
-		spec, _ := sessions.Loadout(name) // the name is one of theirs
-		if i := slices.IndexFunc(harnesses, func(t Target) bool { return t.Spec.Harness == spec.Harness }); i >= 0 {
-			spec.Terminal = spec.Terminal || harnesses[i].Spec.Terminal
-			loadouts = append(loadouts, Target{name, harnesses[i].Name, spec})
-		}
-	}
-	return append(loadouts, harnesses...)
-}
 
 // Brief is a handoff that is ready to be previewed.
 type Brief struct {

@@ -126,7 +126,8 @@ func TestStart(t *testing.T) {
 	}
 	h := converse(t, endpoint.NewHome(t, "[harness.mock]\nacp = ["+strings.Join(command, ",")+"]\n"+
 		"[loadout.here]\nharness = 'mock'\n[loadout.absent]\nharness = 'codex'\n[loadout.bare]\nharness = 'shell'\n", "PATH="+t.TempDir()), "hello")
-	targets := handoff.Targets(h.Sessions)
+	targets, err := h.Sessions.Targets()
+	must(t, err)
 	if len(targets) != 2 || targets[0].Name != "here" || targets[1].Spec.Harness != "mock" {
 		t.Fatalf("the targets are %+v", targets)
 	}

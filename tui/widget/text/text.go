@@ -117,3 +117,14 @@ func Tokens(n int) string {
 	}
 	return fmt.Sprintf("%.1fM", float64(n)/1e6)
 }
+
+// FirstOf keeps at most some lines, and says how many it left out.
+func FirstOf(lines []string, most, width int) []string {
+	switch {
+	case len(lines) <= most:
+		return lines
+	case most <= 0:
+		return nil
+	}
+	return append(lines[:most-1], theme.Dim.Render(Cut(theme.Ellipsis+" "+Count(len(lines)-most+1, "more line"), width)))
+}
