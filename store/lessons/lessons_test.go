@@ -71,7 +71,7 @@ func TestARevertKeepsLaterPassesOrSaysWhatConflicts(t *testing.T) {
 	}{
 		{bookOf(first, adding("c")), 1, "c"},
 		{bookOf(first, remove, adding("c")), 2, "a|b|c"},
-		{bookOf(first, proposal{Replace: reworded{{ID: 2, Text: "x"}}}, remove), 1, "Pass 2 has since changed “b” to “x”.\nPass 3 has since removed “a”."},
+		{bookOf(first, proposal{Replace: reworded{{ID: 2, Text: "x"}}}, remove), 1, "Pass 2 has since changed “b” to “x”\nPass 3 has since removed “a”"},
 		{bookOf(first, remove, adding("a")), 2, "Pass 3 has put “a” in the list too."},
 		{bookOf(first, remove, filling(lessons.Most)), 2, "Later passes have used the room that it made: there would be 31 lessons, and the most is 30."},
 		{bookOf(first, proposal{}), 2, "this pass changed nothing"},

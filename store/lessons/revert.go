@@ -8,7 +8,7 @@ import (
 
 // Conflict is why a pass cannot be reverted while the later ones stand.
 type Conflict struct {
-	// Reasons has a sentence for each thing in the way.
+	// Reasons has a line for each thing in the way.
 	Reasons []string
 }
 
@@ -61,9 +61,9 @@ func (b Book) CanRevert(pass Pass) error {
 			switch touched := pass.edited(theirs.Lesson); {
 			case later.Reverted:
 			case touched && theirs.New == "":
-				object("Pass %d has since removed “%s”.", later.Number, theirs.Old)
+				object("Pass %d has since removed “%s”", later.Number, theirs.Old)
 			case touched:
-				object("Pass %d has since changed “%s”.", later.Number, theirs.Old, theirs.New)
+				object("Pass %d has since changed “%s”", later.Number, theirs.Old, theirs.New)
 			}
 		}
 	}
