@@ -47,7 +47,8 @@ func (r *run) hear(ctx context.Context, status session.Status) {
 	h := &hearing{at: status.Mark, stop: stop, done: make(chan struct{})}
 	r.hearing = h
 	sessions, spec, last := r.post.sessions, r.view.Spec, r.work
-	work := func() uint64 { return fingerprint(ctx, sessions.Env, status.Dir, r.began) }
+	since := r.began.Add(-2 * time.Second) // a file's time is coarser than the clock
+	work := func() uint64 { return fingerprint(ctx, sessions.Env, status.Dir, since) }
 	go func() {
 		defer close(h.done)
 		var source digest.Source

@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -142,12 +143,13 @@ func (r *run) observe(status session.Status) {
 	}
 }
 
-// meter counts tokens from the conversation, since on the terminal route only that has them.
+// meter counts tokens and cost. A turn whose tokens are not reported has at least read its context once.
 func (r *run) meter(status session.Status) {
 	entries := r.post.session.Entries()
 	for _, entry := range entries[min(r.entries, len(entries)):] {
 		if entry.End != nil && !entry.At.Before(r.began) {
-			r.view.Used.Tokens += max(entry.End.Tokens, 0)
+			r.view.Used.Tokens += max(cmp.Or(entry.End.Tokens, entry.End.Context, status.Usage.Used), 0)
+			r.view.TokensPartial = r.view.TokensPartial || entry.End.Tokens == 0
 		}
 	}
 	r.entries = len(entries)

@@ -63,6 +63,8 @@ type View struct {
 	Since time.Time `json:"-"`
 	// Currency is "" until the harness has reported a cost, and Used.Tokens 0 until it has reported tokens.
 	Currency string `json:"currency,omitempty"`
+	// TokensPartial says that more tokens may have been used than were counted.
+	TokensPartial bool `json:"tokens_partial,omitempty"`
 	// Decisions has the oldest first.
 	Decisions []Decision `json:"decisions"`
 
