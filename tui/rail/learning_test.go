@@ -13,8 +13,8 @@ import (
 	"battlelab/tui/rail"
 )
 
-func learnt(kit, project string, passes int) lessons.Book {
-	book := lessons.Book{Kit: kit, Project: project}
+func learnt(project string, passes int) lessons.Book {
+	book := lessons.Book{Kit: "go", Project: project}
 	for i := range passes {
 		at := morning.Add(time.Duration(i-passes) * time.Minute)
 		book.Passes = append(book.Passes, lessons.Pass{Number: i + 1, At: at, Seen: true, Edits: []lessons.Edit{{New: "a"}, {Old: "b", New: "c"}}})
@@ -41,8 +41,8 @@ func (s *scene) hasOpened(want string) {
 func TestWhereTheSelfLearningFoldIs(t *testing.T) {
 	s := learningScene(t)
 	s.Lacks("Self-learning")
-	attic := learnt("go", "/attic", 1)
-	s.SetLearning([]lessons.Book{learnt("go", "/shop", 2), learnt("go", "/blog", 0), attic}, false)
+	attic := learnt("/attic", 1)
+	s.SetLearning([]lessons.Book{learnt("/shop", 2), learnt("/blog", 0), attic}, false)
 	s.reads("Archived (1) ▸ Self-learning (2) blog")
 	if s.Lacks("attic"); strings.Count(s.Screen(), "Self-learning") != 1 {
 		t.Error(s.Screen())
@@ -57,7 +57,7 @@ func TestWhereTheSelfLearningFoldIs(t *testing.T) {
 
 func TestPassesAreListedOpenedAndRun(t *testing.T) {
 	s := learningScene(t)
-	book := learnt("go", "/shop", 3)
+	book := learnt("/shop", 3)
 	book.Passes[0].Reverted, book.Passes[2].Seen = true, false
 	s.SetLearning([]lessons.Book{book}, false)
 	s.Press("down", "enter", "down", "down", "enter")
@@ -65,7 +65,7 @@ func TestPassesAreListedOpenedAndRun(t *testing.T) {
 	s.Press("ctrl+l")
 	s.hasOpened("run /shop")
 	s.Press("down", "down")
-	s.SetLearning([]lessons.Book{learnt("go", "/shop", 5)}, false)
+	s.SetLearning([]lessons.Book{learnt("/shop", 5)}, false)
 	s.Press("enter")
 	s.hasOpened("/shop{go 2}")
 
@@ -81,7 +81,7 @@ func BenchmarkAFoldOfManyPasses(b *testing.B) {
 	for _, passes := range []int{20, 10_000} {
 		b.Run(fmt.Sprint(passes), func(b *testing.B) {
 			s := learningScene(b)
-			s.SetLearning([]lessons.Book{learnt("go", "/shop", passes)}, true)
+			s.SetLearning([]lessons.Book{learnt("/shop", passes)}, true)
 			s.UnfoldLearning("/shop")
 			s.Press("end")
 			for b.Loop() {

@@ -211,7 +211,7 @@ func TestAQuitLeavesThePassDue(t *testing.T) {
 	h := newHome(t, "")
 	h.say(ran("a"), user("hello"))
 	h.Handle(func(_ http.ResponseWriter, r *http.Request, _ endpoint.Call) {
-		h.Learner.Close()
+		h.Close()
 		<-r.Context().Done()
 	})
 	if _, err := h.archive("a"); err == nil || h.due() != 1 {
