@@ -66,7 +66,7 @@ func echo(t *turn) {
 	for _, s := range scenes {
 		fmt.Fprintf(&b, "- **%s**: %s\n", s.keyword, s.shows)
 	}
-	b.WriteString("\nOr let a supervisor keep me going: `/nohalt --until 'sh check.sh'`\n")
+	b.WriteString("\nOr let a supervisor keep me going:\n\n`/nohalt --until 'sh check.sh'`\n")
 	t.say(b.String())
 	for _, block := range t.prompt {
 		if block.Image != nil {

@@ -64,11 +64,11 @@ func TestASupervisorIsSteeredFromTheTabAndTheTree(t *testing.T) {
 	w.WaitFor("Goal  Go green", "Until false", "/nohalt ● waiting")
 
 	w.menu("q")
-	w.WaitFor("Quit?", "supervisor: /nohalt")
+	w.WaitFor("Quit?", ": /nohalt Go green")
 	w.Press("esc")
 	w.WaitGone("Quit?")
 	w.menu("A")
-	w.WaitFor("Archive the session?", "supervisor: /nohalt")
+	w.WaitFor("Archive the session?", ": /nohalt Go green")
 	w.Press("esc")
 	w.WaitGone("Archive the session?")
 
@@ -83,11 +83,12 @@ func TestASupervisorIsSteeredFromTheTabAndTheTree(t *testing.T) {
 	w.WaitFor("Goal  Go green again", "edited")
 	w.ClickOn("r resume")
 	w.WaitFor("resumed", "/nohalt ● waiting")
-	w.menu("l")
+	w.Press("esc")
+	w.WaitGone("▌Agent")
 	w.ClickOn("● /nohalt")
 	w.WaitFor("▌Agent")
 	w.menu("l")
-	w.Press("ctrl+x")
+	w.Press("down", "ctrl+x")
 	w.WaitFor("/nohalt ■ stopped")
 }
 

@@ -21,6 +21,9 @@ func userMessage(l *layout) {
 	}
 	message := strings.TrimRight(l.entry.Text, "\n")
 	shown := opening(message)
+	if supervised { // the rest is mostly a check's output, which would push the mark out of view
+		shown, _, _ = strings.Cut(shown, "\n\n")
+	}
 	if l.foldable = shown != message; l.open {
 		shown = message
 	}

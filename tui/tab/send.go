@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/acp/crew/supervisor"
 	"battlelab/acp/session"
 	"battlelab/store/library"
 	"battlelab/tui/composer"
@@ -19,7 +20,11 @@ func (t *Tab) commands() []composer.Command {
 	var all []composer.Command
 	for _, binding := range t.Actions() {
 		if binding.Command != "" {
-			all = append(all, composer.Command{Name: binding.Command, Description: binding.Label, Ours: true})
+			command := composer.Command{Name: binding.Command, Description: binding.Label, Ours: true}
+			if kind := supervisor.Kind(command.Name); kind == supervisor.NoHalt || kind == supervisor.Forever {
+				command.Hint = kind.Hint()
+			}
+			all = append(all, command)
 		}
 	}
 	for _, command := range t.Status.Commands {

@@ -8,11 +8,13 @@ import (
 	"battlelab/store/transcript"
 )
 
-// parts are the outline's headings, in order. A child goes under the first that takes it, with all that runs below it.
-var parts = []struct {
+type part struct {
 	heading string
 	takes   func(transcript.Child) bool
-}{
+}
+
+// parts are the outline's headings, in order. A child goes under the first that takes it, with all that runs below it.
+var parts = []part{
 	{"Supervisors", func(child transcript.Child) bool { return child.Kind == transcript.ChildSupervisor }},
 	{"Agents", func(child transcript.Child) bool { return !child.Streams }},
 	{"Sessions", func(child transcript.Child) bool { return child.Streams }},
@@ -96,15 +98,15 @@ func (o *Outline) arrange() {
 	if o.rows = nil; len(o.past) > 0 {
 		o.rows = []Row{{}}
 	}
-	for _, part := range parts {
+	for i := range parts {
 		first := len(o.rows)
 		for _, child := range below[""] {
-			if part.takes(*child) {
+			if slices.IndexFunc(parts, func(p part) bool { return p.takes(*child) }) == i {
 				o.list(below, child, 0)
 			}
 		}
 		if first < len(o.rows) {
-			o.rows[first].heading = part.heading
+			o.rows[first].heading = parts[i].heading
 		}
 	}
 	o.places = make(map[Key]int, len(o.rows))
