@@ -57,21 +57,46 @@ func (p *post) load() error {
 	if !found {
 		return err
 	}
-	mask, elsewhere := p.sessions.Redactor.Text, p.session.Status().Elsewhere != nil
-	for i := range views {
-		v := &views[i]
+	views, elsewhere := p.masked(views), p.session.Status().Elsewhere != nil
+	for i, v := range views {
 		if v.State.Active() && !elsewhere {
-			v.State, v.Reason = Paused, closedReason
-		}
-		v.Goal, v.Until, v.Reason = mask(v.Goal), mask(v.Until), mask(v.Reason)
-		for j := range v.Decisions {
-			v.Decisions[j].Reason = mask(v.Decisions[j].Reason)
+			views[i].State, views[i].Reason = Paused, closedReason
 		}
 	}
 	if !reflect.DeepEqual(views, p.views) {
 		p.publish(views)
 	}
 	return nil
+}
+
+// masked is a copy without the secrets that have become known since.
+func (p *post) masked(views []View) []View {
+	mask := p.sessions.Redactor.Text
+	views = slices.Clone(views)
+	for i := range views {
+		v := &views[i]
+		v.Goal, v.Until, v.Reason, v.Decisions = mask(v.Goal), mask(v.Until), mask(v.Reason), slices.Clone(v.Decisions)
+		for j := range v.Decisions {
+			v.Decisions[j].Reason = mask(v.Decisions[j].Reason)
+		}
+	}
+	return views
+}
+
+// store reports whether the registry now has the views.
+func (p *post) store(views []View) bool {
+	status, registry := p.session.Status(), p.sessions.Registry()
+	if !status.Stored || status.Elsewhere != nil {
+		return false
+	}
+	if unlogged, err := registry.Unlogged(status.Project); err != nil || unlogged || p.records().Put(status.ID, views) != nil {
+		return false
+	}
+	if _, err := registry.Find(status.ID); err != nil { // deleting the session is what paused it
+		_ = p.records().Delete(status.ID)
+		return false
+	}
+	return true
 }
 
 func (p *post) all() []View {
@@ -90,13 +115,9 @@ func (p *post) put(v View) {
 	} else {
 		views = append(views, v)
 	}
+	views = p.masked(views)
 	// What is not stored now is tried again at the next change, and a failing registry shows in the session's status.
-	p.active, p.unsaved = slices.ContainsFunc(views, active), true
-	if status := p.session.Status(); status.Stored && status.Elsewhere == nil {
-		if unlogged, err := p.sessions.Registry().Unlogged(status.Project); err == nil && !unlogged {
-			p.unsaved = p.records().Put(status.ID, views) != nil
-		}
-	}
+	p.active, p.unsaved = slices.ContainsFunc(views, active), !p.store(views)
 	p.publish(views)
 	p.session.Attach(v.row())
 }

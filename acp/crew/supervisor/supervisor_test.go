@@ -245,3 +245,13 @@ func TestPausedMessagesGoFirst(t *testing.T) {
 	c.replies("Done.")
 	c.hears("fix it")
 }
+
+func TestItsRecordGoesWithItsSession(t *testing.T) {
+	c := newScene(t)
+	c.start(nohalt, "--until false")
+	must(t, c.sessions.Delete(c.patience(), c.ID()))
+	must(t, c.sv.Stop(c.Session, c.id))
+	if left, err := registry.RecordsOf[[]supervisor.View](c.sessions.Registry(), "supervisors").All(); len(left) > 0 || err != nil {
+		t.Errorf("left: %+v, %v", left, err)
+	}
+}
