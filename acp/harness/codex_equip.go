@@ -2,8 +2,12 @@ package harness
 
 import (
 	"bytes"
+	"cmp"
+	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -11,6 +15,9 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"battlelab/acp"
+	"battlelab/store"
 )
 
 const codexInstructions = "developer_instructions"
@@ -64,18 +71,41 @@ func codexOwnInstructions(f *fitting) (own string, plain bool) {
 
 // codexGuard switches off the snapshot of the shell, which writes the whole environment to a file.
 func codexGuard(f *fitting) error {
-	const snapshot, variable = "features.shell_snapshot", "CODEX_CONFIG"
+	const off = "--config=features.shell_snapshot=false"
 	if !slices.ContainsFunc(slices.Collect(maps.Values(f.Env)), f.isSecret) {
 		return nil
 	}
 	if f.terminal {
-		f.args = append(f.args, "--config="+snapshot+"=false")
+		f.args = append(f.args, off)
 		return nil
 	}
-	settings, err := f.env.object(variable)
+	// The adapter's settings take the place of the flag in a conversation, and miss the thread that it starts for a title.
+	settings, err := f.env.object("CODEX_CONFIG")
 	if err != nil {
-		return fmt.Errorf("%s is not a JSON object; mend or unset it", variable)
+		return errors.New("CODEX_CONFIG is not a JSON object; mend or unset it")
 	}
-	settings[snapshot] = json.RawMessage("false")
-	return f.setObject(variable, settings)
+	features := map[string]json.RawMessage{}
+	maps.Insert(features, acp.Members(settings["features"]))
+	features["shell_snapshot"] = json.RawMessage("false")
+	if settings["features"], err = json.Marshal(features); err != nil {
+		return err
+	}
+	return cmp.Or(f.setObject("CODEX_CONFIG", settings), codexStartWith(f, off))
 }
+
+// codexStartWith has the adapter start Codex with a flag, for which it has no setting.
+func codexStartWith(f *fitting, flag string) error {
+	var words []string
+	for _, word := range append(slices.Clip(f.args), "cli") {
+		words = append(words, shellQuoted(word))
+	}
+	script := fmt.Sprintf("#!/bin/sh\nexport CODEX_PATH=%s\nexec %s \"$@\" %s\n", shellQuoted(f.env.get("CODEX_PATH")), strings.Join(words, " "), flag)
+	path := filepath.Join(f.Folder, fmt.Sprintf("codex-%.8x", sha256.Sum256([]byte(script))))
+	f.env = append(f.env, "CODEX_PATH="+path)
+	if err := store.CreateFile(path, []byte(script)); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return os.Chmod(path, 0o700)
+}
+
+func shellQuoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

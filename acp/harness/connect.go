@@ -55,12 +55,13 @@ func (h Harness) Connect(ctx context.Context, launch Launch) (*Conn, error) {
 	if err := h.checkNode(ctx, interpreter, f.env); err != nil {
 		return nil, err
 	}
+	f.args = append([]string{program}, h.ACP[1:]...)
 	if err := h.equip(f); err != nil {
 		return nil, fmt.Errorf("%s could not be started: %w", h.Name, err)
 	}
 	c := &Conn{harness: h, Preface: f.preface, log: &log{path: launch.LogFile, canMask: launch.CanMask}}
 	c.stderr, c.stray = c.log.source(launch.Redactor), c.log.source(launch.Redactor)
-	c.command = process.Command{Args: append([]string{program}, f.args[1:]...), Env: append(f.env, "PWD="+launch.Dir), Dir: launch.Dir}
+	c.command = process.Command{Args: f.args, Env: append(f.env, "PWD="+launch.Dir), Dir: launch.Dir}
 	if h.newDialect != nil {
 		h.dialect = h.newDialect()
 	}

@@ -14,10 +14,10 @@ import (
 // Equipment is what a session's loadout and kits add to a launch.
 type Equipment struct {
 	Instructions string
-	// File is where the instructions may be written, for a harness that reads them from one.
-	File    string
-	Env     map[string]string
-	Servers []acp.Server
+	// File is where the instructions may be written, for a harness that reads them from one. Folder is for files that launches share.
+	File, Folder string
+	Env          map[string]string
+	Servers      []acp.Server
 	// Secrets are the values, in Env and Servers, that no command line or file may get.
 	Secrets []string
 }

@@ -22,8 +22,8 @@ func (s *Session) vetChoices(l *link, h harness.Harness, launch harness.Launch, 
 	}
 	ctx, done := m.patiently(l.ctx)
 	defer done()
-	bare := h.Carrying(harness.Equipment{Env: h.Equipment.Env, Secrets: h.Equipment.Secrets})
-	options, err := bare.Offers(ctx, m.launch(launch.Dir), chosen.Model)
+	h.Equipment.Instructions = ""
+	options, err := h.Offers(ctx, m.launch(launch.Dir), chosen.Model)
 	if problem, ok := errors.AsType[*harness.NotReady](err); ok {
 		// Its own UI is where the user signs in.
 		s.edit(func() {

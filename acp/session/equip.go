@@ -11,8 +11,10 @@ import (
 	"battlelab/store/transcript"
 )
 
+func (m *Manager) equipmentFolder() string { return filepath.Join(m.Paths.State, "equipment") }
+
 func (s *Session) instructionsPath() string {
-	return filepath.Join(s.manager.Paths.State, "instructions", s.id+".md")
+	return filepath.Join(s.manager.equipmentFolder(), s.id+".md")
 }
 
 func equipmentHolder(id string) string { return id + "/equipment" }

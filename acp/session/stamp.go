@@ -94,7 +94,7 @@ func (o *opener) open(env config.Env) map[string]string {
 // unstamp opens a stamp's secrets. Those of its servers stay shut on the terminal route, which starts none.
 func (m *Manager) unstamp(st stamp, terminal bool) (harness.Equipment, []vault.Secret, error) {
 	o := opener{library: m.library}
-	e := harness.Equipment{Instructions: st.Instructions, Env: o.open(st.Env)}
+	e := harness.Equipment{Instructions: st.Instructions, Folder: m.equipmentFolder(), Env: o.open(st.Env)}
 	for _, name := range slices.Sorted(maps.Keys(st.Servers)) {
 		if s := st.Servers[name]; !terminal {
 			e.Servers = append(e.Servers, acp.Server{Name: name, Command: s.Command, URL: s.URL, Env: o.open(s.Env), Headers: o.open(s.Headers)})

@@ -49,13 +49,16 @@ func TestInstructionsGoAheadOfTheFirstMessageThatIsNoCommand(t *testing.T) {
 	u.writeKit("style", "Always rhyme.")
 	u.configure("[loadout.poet]", `harness = "scripted"`, `kits = ["style"]`)
 	id := u.run(0, "--loadout", "poet", "/help").Session
-	briefings := func() int { return strings.Count(u.call(0, "session", "show", id).stdout, "Always rhyme.") }
+	briefings := func() int { return strings.Count(u.call(0, "session", "show", id).stdout, "ahead of your message") }
 	want(t, "the briefings after a command", briefings(), 0)
 	u.writeKit("style", "Never rhyme.")
 	for range 2 {
 		u.run(0, "--resume", id, "Hello")
 		want(t, "the briefings", briefings(), 1)
 	}
+	shown := u.call(0, "session", "show", id).stdout
+	wantIn(t, "the session", shown, "Always rhyme.")
+	wantNotIn(t, "the session", shown, "Never rhyme.")
 }
 
 func TestServersThatWillNotStartAreNamed(t *testing.T) {
