@@ -17,7 +17,9 @@ import (
 )
 
 // open shows the dialog in a home that has these folders, and claude but not its adapter.
-func open(t *testing.T, folders ...string) *panetest.Driver {
+func open(t *testing.T, folders ...string) *panetest.Driver { return openWith(t, "", folders...) }
+
+func openWith(t *testing.T, settings string, folders ...string) *panetest.Driver {
 	home := t.TempDir()
 	paths, err := store.Under(home)
 	check(t, err)
@@ -25,6 +27,7 @@ func open(t *testing.T, folders ...string) *panetest.Driver {
 		check(t, os.MkdirAll(filepath.Join(home, folder), 0o700))
 	}
 	check(t, os.WriteFile(filepath.Join(home, ".bin", "claude"), nil, 0o700))
+	check(t, store.WriteFile(paths.Settings, []byte(settings)))
 	catalog, err := harness.NewCatalog(config.Settings{})
 	check(t, err)
 	sessions := session.NewManager(session.Config{Paths: paths, Catalog: catalog, Redactor: redact.New(), Env: []string{"PATH=" + home + "/.bin"}})
@@ -61,4 +64,25 @@ func TestTabCompletesADirectoryAsFarAsItIsCertain(t *testing.T) {
 	d.Type("w")
 	d.Press("tab")
 	d.Sees("~/src/shop-web/")
+}
+
+func TestALoadoutShowsWhatItAppliesOrWhyItCannotStart(t *testing.T) {
+	d := openWith(t, `
+loadout.a = { harness = "nobody" }
+loadout.b = { harness = "shell", kits = ["gone"] }
+loadout.c = { harness = "shell", env = { STAGE = "its-value" } }
+`)
+	d.Press("pgup")
+	d.Sees(`no harness is named "nobody"`)
+	d.Press("enter", "down")
+	d.Sees(`no kit is named "gone"`)
+	d.Press("enter", "down")
+	d.Sees("Variables  STAGE")
+	d.Press("ctrl+l")
+	d.Sees("Variables: STAGE")
+	d.Lacks("its-value")
+}
+
+func TestAMistakeInTheSettingsLeavesTheHarnesses(t *testing.T) {
+	openWith(t, "[loadout.a]\nharnes = 1\n").Sees("Claude Code", "no loadouts are listed", "2:")
 }

@@ -1,11 +1,14 @@
 package launch
 
 import (
+	"errors"
+	"path/filepath"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/acp/session"
+	"battlelab/store/config"
 	"battlelab/tui/pane"
 )
 
@@ -44,6 +47,9 @@ func (l *launcher) look(dir string) (s survey) {
 	harnesses := slices.Concat(present, absent)
 	var specs []session.Spec
 	specs, s.mistake = l.Sessions.Loadouts()
+	if mistake, ok := errors.AsType[*config.Mistake](s.mistake); ok {
+		mistake.Path = filepath.Base(mistake.Path) // the whole path would crowd out the line and the cause
+	}
 	for _, spec := range specs {
 		r := &row{spec: spec}
 		if h, err := l.Sessions.Catalog.Find(spec.Harness); err != nil {

@@ -146,8 +146,8 @@ func (r *roster) newText(label, note, stored string, options editor.Options) tex
 	return textField{&form.Field{Label: label, Note: note, Input: input}, input, stored, input.Text()}
 }
 
-func (r *roster) newLine(label, note, stored string) textField {
-	return r.newText(label, note, stored, editor.Options{SingleLine: true})
+func (r *roster) newLine(label, stored string) textField {
+	return r.newText(label, "", stored, editor.Options{SingleLine: true})
 }
 
 func (f textField) edited() bool { return f.editor.Text() != f.opened }
@@ -181,7 +181,7 @@ func (r *roster) nameField(from string, isCopy bool) (name textField, fields []*
 	if isCopy && from != "" {
 		from += "-copy"
 	}
-	name = r.newLine("Name", "", from)
+	name = r.newLine("Name", from)
 	if name.Required = true; isCopy {
 		fields = append(fields, name.Field)
 	}

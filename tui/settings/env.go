@@ -55,7 +55,7 @@ func (r *roster) secretLabel(name string) string {
 
 func (r *roster) editVariable(noun string, env config.Env, was string) {
 	d, stored := r.newDraft(titleOf(noun, was, was == ""), "the "+noun), env[was]
-	name, plain, secret := r.newLine("Name", "", was), r.newLine("Value", "", stored.Text), stored.Secret
+	name, plain, secret := r.newLine("Name", was), r.newLine("Value", stored.Text), stored.Secret
 	name.Required = true
 	source := form.NewChoice(form.Labels("Plain text", "Stored secret"), 0)
 	if secret != "" {

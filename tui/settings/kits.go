@@ -25,7 +25,7 @@ func (kits) about() (noun, purpose string) {
 }
 
 func (k kits) names() (names []string, mistake error) {
-	for _, kit := range k.stock.kits {
+	for _, kit := range k.kits {
 		names = append(names, kit.Name)
 	}
 	return names, errors.Join(k.kitsMistake, k.settingsMistake)

@@ -25,11 +25,11 @@ func (loadouts) about() (noun, purpose string) {
 }
 
 func (l loadouts) names() ([]string, error) {
-	return slices.Sorted(maps.Keys(l.stock.loadouts)), l.settingsMistake
+	return slices.Sorted(maps.Keys(l.loadouts)), l.settingsMistake
 }
 
 func (l loadouts) describe(name string) (note, detail string) {
-	stored := l.stock.loadouts[name]
+	stored := l.loadouts[name]
 	h, unknown := l.sessions.Catalog.Find(stored.Harness)
 	route, choices := "ACP", loadout.Choices(session.SpecOf(name, stored))
 	if stored.Terminal || len(h.ACP) == 0 {
@@ -96,7 +96,7 @@ func (l loadouts) edit(from string, isCopy bool) tea.Cmd {
 		l.host.Notify("Mend the file first.")
 		return nil
 	}
-	d, stored := l.newDraft(titleOf("loadout", from, isCopy), "the loadout"), l.stock.loadouts[from]
+	d, stored := l.newDraft(titleOf("loadout", from, isCopy), "the loadout"), l.loadouts[from]
 	if from == "" {
 		stored.Harness = l.usualHarness()
 	}

@@ -29,7 +29,7 @@ func (r *roster) serversField(servers map[string]config.Server) *form.Field {
 
 func (r *roster) editServer(servers map[string]config.Server, was string) {
 	d, stored := r.newDraft(titleOf("MCP server", was, was == ""), "the server"), servers[was]
-	name, address := r.newLine("Name", "", was), r.newLine("URL", "", stored.URL)
+	name, address := r.newLine("Name", was), r.newLine("URL", stored.URL)
 	command := r.newText("Command", "the program, then one argument a line; no shell reads it", strings.Join(stored.Command, "\n"), editor.Options{})
 	name.Required, address.Required, command.Required, command.Rows = true, true, true, 6
 	transport := form.NewChoice(form.Labels("A program", "A URL"), 0)
