@@ -64,7 +64,7 @@ func (c *call) send(ctx context.Context, s *session.Session) (response, error) {
 		_ = s.Flush() // a failure shows in the workbench, and the message goes all the same
 		return response{}, nil
 	}
-	return c.halted(ctx, s, receipt.Outcome)
+	return c.halted(ctx, s, receipt.Halt, receipt.Outcome)
 }
 
 func (c *call) post(ctx context.Context, s *session.Session, message session.Message) (*session.Receipt, error) {
@@ -76,12 +76,14 @@ func (c *call) post(ctx context.Context, s *session.Session, message session.Mes
 }
 
 func (c *call) wait(ctx context.Context, s *session.Session) (response, error) {
-	return c.halted(ctx, s, s.LastOutcome)
+	return c.halted(ctx, s, s.Halt, s.LastOutcome)
 }
 
 // halted waits for the session to halt. What its agent asks meanwhile is for the user in the workbench.
-func (c *call) halted(ctx context.Context, s *session.Session, read func() (session.Outcome, error)) (response, error) {
-	err := s.Halt(ctx, func(request transcript.Request) {
+func (c *call) halted(ctx context.Context, s *session.Session,
+	halt func(context.Context, func(transcript.Request)) error, read func() (session.Outcome, error),
+) (response, error) {
+	err := halt(ctx, func(request transcript.Request) {
 		c.notify("the session needs you in the workbench: " + request.Subject())
 	})
 	if err != nil {

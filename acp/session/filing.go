@@ -107,7 +107,11 @@ func (s *Session) Running() (work []string) {
 		work = append(work, "the turn")
 	}
 	for _, child := range s.tree.children() {
-		if child.Running() && child.Kind != transcript.ChildShell { // the process table has those
+		switch {
+		case !child.Running() || child.Kind == transcript.ChildShell: // the process table has those
+		case child.Kind.Attached():
+			work = append(work, string(child.Kind)+": "+ChildName(child))
+		default:
 			work = append(work, "subagent: "+ChildName(child))
 		}
 	}
