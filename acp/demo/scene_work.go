@@ -56,7 +56,6 @@ const checkFailed = "scripted check failed"
 
 func mendCheck(t *turn) {
 	t.think("The supervisor says that the check still fails. I will take the first failure.")
-	t.read("cart/total.go", totalSource)
 	t.pause(4 * beat)
 	t.say("That would be one failure fewer. This scene changes nothing: the check is scripted too, and passes on its third run.")
 }

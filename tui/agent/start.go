@@ -63,20 +63,19 @@ func starting(t *tab.Tab, spec supervisor.Spec) func() error {
 
 // attempt runs work and calls done. After a failure it calls refused, and where a model was lacking it has one set up and tries again.
 func attempt(t *tab.Tab, work func() error, done, refused func()) tea.Cmd {
-	run := func(context.Context) (struct{}, error) { return struct{}{}, work() }
-	finish := func(struct{}) tea.Cmd {
-		done()
-		return nil
-	}
-	first := func() (struct{}, error) { return run(context.Background()) }
-	return t.Host.Hold(pane.Async(first, func(none struct{}, err error) tea.Cmd {
+	first := func() (struct{}, error) { return struct{}{}, work() }
+	return t.Host.Hold(pane.Async(first, func(_ struct{}, err error) tea.Cmd {
 		if err == nil {
-			return finish(none)
+			done()
+			return nil
 		}
-		if refused(); errors.Is(err, assist.ErrNotSetUp) {
-			return consult.Run(t.Host, t.Assistant, "Supervisor", run, finish)
+		if refused(); !errors.Is(err, assist.ErrNotSetUp) {
+			t.Host.Fail(err)
+			return nil
 		}
-		t.Host.Fail(err)
-		return nil
+		return consult.Run(t.Host, t.Assistant, "Supervisor", func(context.Context) (struct{}, error) { return first() }, func(struct{}) tea.Cmd {
+			done()
+			return nil
+		})
 	}))
 }
