@@ -155,7 +155,7 @@ func (c *Console) submit(ctx context.Context, w io.Writer, command bool) error {
 		if _, err := io.WriteString(w, "\r"); err != nil {
 			return err
 		}
-		left, gone := lasting(stillTime), lasting(stillTime)
+		left, gone := lasting(stillTime), lasting(max(stillTime, c.ui.lag))
 		after, err := c.await(ctx, patience, func(s Sight, now terminal.Snapshot) bool {
 			waiting := c.ui.waiting != nil && c.ui.waiting(screenOf(now))
 			worked := s.State == ConsoleWorking || s.Permission || s.Turns > before.Turns

@@ -31,6 +31,8 @@ type ui struct {
 	literal func(text string) string
 	// settle is how long a paste must have been on the screen before an Enter submits it.
 	settle time.Duration
+	// lag is how long it may look idle after it has taken a message.
+	lag time.Duration
 	// absorbs is set where an Enter that came too soon leaves the text as it was, so that another may follow.
 	absorbs bool
 	// caret is set where losing the focus takes the cursor out of the prompt line, and with it read's sign of idle.

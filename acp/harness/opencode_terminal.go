@@ -11,12 +11,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 var opencodeUI = ui{
 	open: opencodeOpen, read: opencodeRead, waiting: opencodeWaiting,
 	follow: func(o *opening, _ screen, _ string) string { return o.trail() },
 	adjust: keepRunning, pastes: opencodePastes,
+	lag:     5 * time.Second,     // the first message after a resume shows late
 	absorbs: true,                // the first Enter only completes the name of a command that takes arguments
 	clear:   clearLines + "\x7f", // only a backspace leaves shell mode
 	// Its choices go round, so there is no key that means "once" whichever is selected: opencodeRead checks that.
