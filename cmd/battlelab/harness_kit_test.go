@@ -83,3 +83,20 @@ func TestHarnessTakesAKitOnBothRoutes(t *testing.T) {
 		}))
 	})
 }
+
+func TestHarnessTerminalChoicesAreCheckedAndAKitSurvivesASwitch(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t, "claude", rig.Asking)
+	u := userOf(t, r)
+	u.writeKit("style", "Always rhyme.")
+	u.configure("[loadout.wrong]", `harness = "claude"`, `route = "terminal"`, `model = "nonesuch"`)
+	u.configure("[loadout.right]", `harness = "claude"`, `model = "opus"`, `effort = "low"`, `kits = ["style"]`)
+	wantIn(t, "the error", u.call(1, "run", "--loadout", "wrong", "Hello").stderr, `no model "nonesuch"`)
+	u.run(0, "--loadout", "right", "--terminal", "Chosen")
+	wantIn(t, "what the model got", string(r.Model.WaitFor(t, "Chosen").Body), "opus", `"effort":"low"`)
+
+	id := u.run(0, "--loadout", "right", "Over ACP").Session
+	must(t, os.RemoveAll(u.paths.Kits))
+	u.run(0, "--resume", id, "--terminal", "Switched")
+	want(t, "the copies of the rule", strings.Count(string(r.Model.WaitFor(t, "Switched").Body), "Always rhyme."), 1)
+}
