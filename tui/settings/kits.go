@@ -132,7 +132,8 @@ func (k kits) edit(from string, isCopy bool) tea.Cmd {
 			case !isCopy && !force && (missing || !sameKit(now, stored)):
 				return errChanged
 			}
-			kit.Instructions = now.Instructions // so that Files decide
+			kit.Instructions = now.Instructions    // so that Files decide
+			defer k.sessions.Registry().Announce() // the rail shows the Self-learning fold by the kits' switches
 			return config.SaveKit(k.sessions.Paths, kit)
 		}, false)
 	}
