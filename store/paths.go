@@ -22,10 +22,11 @@ type Paths struct {
 	// Prefs is the web app's settings, which we only read.
 	Prefs string
 
-	Settings string
-	Prompts  string
-	Kits     string
-	State    string
+	Settings  string
+	Workflows string
+	Prompts   string
+	Kits      string
+	State     string
 }
 
 // Locate derives the paths from an environment. Like the web app, it ignores XDG_CONFIG_HOME.
@@ -48,6 +49,7 @@ func Locate(getenv func(string) string) (Paths, error) {
 		Playbooks:   cmp.Or(getenv("AGENT_SESSIONS_PLAYBOOKS_DIR"), filepath.Join(config, "playbooks")),
 		Suggestions: cmp.Or(getenv("AGENT_SESSIONS_TEMPLATE_SUGGESTIONS"), filepath.Join(filepath.Dir(templates), "template-suggestions.json")),
 		Prefs:       cmp.Or(getenv("AGENT_SESSIONS_PREFS"), filepath.Join(config, "prefs.json")),
+		Workflows:   filepath.Join(config, "battlelab", "workflows"),
 		Prompts:     filepath.Join(config, "battlelab", "prompts"),
 		Kits:        filepath.Join(config, "battlelab", "kits"),
 		Settings:    filepath.Join(config, "battlelab.toml"),

@@ -9,27 +9,40 @@ import (
 
 	"battlelab/acp/harness"
 	"battlelab/store/registry"
+	"battlelab/store/transcript"
 )
 
-// Check sees whether a harness is ready, and how it would start for this user. It takes a second or
-// two. It runs in a folder of ours, so that no project's hooks or servers start for a mere look.
+// Check sees whether a harness is ready, and how it would start for this user.
 func (m *Manager) Check(ctx context.Context, h harness.Harness) (harness.Report, error) {
+	return look(ctx, m, h, h.Check)
+}
+
+// Offers asks a harness for its models and modes, and the efforts of one model ("" for its default).
+// The text is the harness's own, and not clean.
+func (m *Manager) Offers(ctx context.Context, h harness.Harness, model string) (transcript.Options, error) {
+	return look(ctx, m, h, func(ctx context.Context, launch harness.Launch) (transcript.Options, error) {
+		return h.Offers(ctx, launch, model)
+	})
+}
+
+// look starts a harness for a second or two, in a folder of ours, so that no project's hooks or servers start for it.
+func look[T any](ctx context.Context, m *Manager, h harness.Harness, see func(context.Context, harness.Launch) (T, error)) (seen T, err error) {
 	if err := h.Installed(m.Env); err != nil {
-		return harness.Report{}, err
+		return seen, err
 	}
 	dir, err := m.checkDir()
 	if err != nil {
-		return harness.Report{}, err
+		return seen, err
 	}
 	if !m.admit() {
-		return harness.Report{}, errClosed
+		return seen, errClosed
 	}
 	defer m.running.Done()
 	ctx, done := m.patiently(ctx)
 	defer done()
 	defer context.AfterFunc(m.ctx, done)()
-	report, err := h.Check(ctx, m.launch(dir))
-	return report, m.scrub(err)
+	seen, err = see(ctx, m.launch(dir))
+	return seen, m.scrub(err)
 }
 
 func (m *Manager) checkDir() (string, error) {

@@ -43,7 +43,7 @@ func TestLogbookSearchFiltersMasksAndErases(t *testing.T) {
 }
 
 func TestTheLogbookPageReadsAndResumes(t *testing.T) {
-	w := withConversation(t).openSized(80, 24)
+	w := withConversation(t).openSized(80, 40)
 	w.menu("3")
 	w.WaitFor("1 session")
 	w.send("结账")

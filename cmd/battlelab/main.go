@@ -29,6 +29,7 @@ func rootCommand() *cobra.Command {
 	root := workbenchCommand()
 	root.AddCommand(runCommand(), sessionCommand(), doctorCommand(), redactCommand(), demoCommand())
 	root.AddCommand(templateCommand(), varCommand(), libraryCommand(), logbookCommand(), suggestCommand())
+	root.AddCommand(workflowCommand(), battleCommand(), missionCommand(), worktreeCommand(), toolsCommand())
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	return root

@@ -135,7 +135,11 @@ func (e *errand) approve(proposal control.Proposal, h harness.Harness, mode stri
 // exchange delivers the message to a harness that this process runs.
 func (e *errand) exchange(s *session.Session) error {
 	result := runResult{Session: s.ID()}
-	outcome, err := s.Exchange(e.ctx, e.assembled, func(request transcript.Request) { e.answer(s, request, &result) })
+	outcome, err := s.Exchange(e.ctx, e.assembled, func(request transcript.Request) {
+		if !e.answer(s, request, e.allow) {
+			result.Rejected = append(result.Rejected, request.Subject())
+		}
+	})
 	if len(result.Rejected) > 0 && !e.allow {
 		e.warn("pass --allow to let the agent act")
 	}
@@ -148,16 +152,6 @@ func (e *errand) exchange(s *session.Session) error {
 		return err
 	}
 	return e.report(result, outcome, err)
-}
-
-func (e *errand) answer(s *session.Session, request transcript.Request, result *runResult) {
-	if allow, offered := request.Offer(transcript.AllowOnce); offered && e.allow {
-		_ = s.Choose(request.ID, allow, "") // it fails only if the agent has stopped asking
-		return
-	}
-	_ = s.Decline(request.ID)
-	result.Rejected = append(result.Rejected, request.Subject())
-	e.warn("rejected: " + request.Subject())
 }
 
 type runResult struct {

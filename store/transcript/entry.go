@@ -53,6 +53,8 @@ const (
 	ByAgent      Author = "agent"
 	ByHandoff    Author = "handoff"
 	BySupervisor Author = "supervisor"
+	ByWorkflow   Author = "workflow"
+	ByMission    Author = "mission"
 )
 
 // Image is a picture on disk.

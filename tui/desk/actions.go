@@ -34,20 +34,25 @@ func (d *Desk) Bindings() []keys.Binding {
 	newSession := keys.NewSession.Do(d.Launch)
 	waiting := d.NextWaiting(func(then func() tea.Cmd) tea.Cmd { return then() })
 	if d.current == nil {
-		return slices.Concat(bindings, []keys.Binding{newSession, waiting}, d.templateBindings(), d.arrivalBindings())
+		return slices.Concat(bindings, []keys.Binding{newSession, waiting}, d.templateBindings(), d.crewBindings(), d.arrivalBindings())
 	}
 	only := keys.When(len(d.open) < 2, "No other tab is open")
 	bindings = slices.Concat(bindings, d.current.Bindings(), d.templateBindings())
 	if d.current.Status.Screen != nil {
 		bindings = append(bindings, zoom.Call(func() { d.zoomed = !d.zoomed }))
 	}
-	return slices.Concat(bindings, d.filingBindings(d.rail.Row(d.currentID())), d.assistBindings(), agent.Commands(d.current, d.supervised), d.sideBindings(), d.arrivalBindings(), []keys.Binding{
+	return slices.Concat(bindings, d.filingBindings(d.rail.Row(d.currentID())), d.assistBindings(), agent.Commands(d.current, d.supervised), d.crewBindings(), d.sideBindings(), d.arrivalBindings(), []keys.Binding{
 		nextPane.Call(d.focusNext), newSession, waiting, d.treeBinding(),
 		focusRail.Call(func() { d.current.SetFocus(tab.Elsewhere) }),
 		keys.NextTab.Do(func() tea.Cmd { return d.switchTab(1) }).Unless(only),
 		keys.PreviousTab.Do(func() tea.Cmd { return d.switchTab(-1) }).Unless(only),
 		closeTab.Do(func() tea.Cmd { return d.closeTab(d.currentID()) }),
 	})
+}
+
+// crewBindings are on offer with or without a session on screen.
+func (d *Desk) crewBindings() []keys.Binding {
+	return slices.Concat(d.delegateBindings(), d.workflowBindings(), d.battleBindings(), d.worktreeBindings())
 }
 
 // focusNext never stops at a request: Tab and Enter are too easily typed.

@@ -1,0 +1,17 @@
+package main
+
+import (
+	"battlelab/acp/session"
+	"battlelab/store/transcript"
+)
+
+// answer is a command's reply to what an agent asks: allowed this once with allow, and otherwise rejected aloud.
+func (c *console) answer(s *session.Session, request transcript.Request, allow bool) (allowed bool) {
+	if once, offered := request.Offer(transcript.AllowOnce); offered && allow {
+		_ = s.Choose(request.ID, once, "") // it fails only if the agent has stopped asking
+		return true
+	}
+	_ = s.Decline(request.ID)
+	c.warn("rejected: " + request.Subject())
+	return false
+}

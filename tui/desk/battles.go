@@ -1,0 +1,5 @@
+package desk
+
+import "battlelab/tui/keys"
+
+func (d *Desk) battleBindings() []keys.Binding { return nil }

@@ -1,0 +1,5 @@
+package desk
+
+import "battlelab/tui/keys"
+
+func (d *Desk) worktreeBindings() []keys.Binding { return nil }
