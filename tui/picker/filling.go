@@ -119,12 +119,7 @@ func (f *filling) Bindings() []keys.Binding {
 			return b.Run(f.picker.host.Notify)
 		}).Hinted(b.Footer())
 	}
-	return slices.Concat(f.remedies(), []keys.Binding{
-		f.enter(),
-		insert.Call(f.insert).Unless(f.whyNotInsert),
-		chooseTargets.Call(f.chooseTargets).Unless(keys.When(len(f.picker.Targets) == 0, noSession)),
-		dialog.Dismiss.Call(f.back).Hinted("back"),
-	}, others)
+	return slices.Concat(f.remedies(), []keys.Binding{f.enter()}, f.deliveries(), []keys.Binding{dialog.Dismiss.Call(f.back).Hinted("back")}, others)
 }
 
 // remedies offers the form for a variable that is lacking: the focused field's, or else the next.
@@ -143,6 +138,9 @@ func (f *filling) remedies() []keys.Binding {
 func (f *filling) enter() keys.Binding {
 	if next := f.nextToMend(); next >= 0 {
 		return send.Do(f.unlessGuarded(func() tea.Cmd { f.form.Focus(next); return nil })).Hinted("continue")
+	}
+	if f.picker.Only != nil {
+		return send.Do(f.unlessGuarded(f.act)).Unless(f.whyNotAct).Hinted("use")
 	}
 	return send.Do(f.unlessGuarded(f.send)).Unless(f.whyNotSend)
 }

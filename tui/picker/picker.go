@@ -34,6 +34,8 @@ type Options struct {
 	Send func(sessionID string, message library.Message) error
 	// Insert puts the message in the composer. Nil means that there is none.
 	Insert func(library.Message)
+	// Only, if set, is all that can be done with the message. Targets, Session, Send and Insert are then left out.
+	Only *Action
 	// Now is the clock; nil means [time.Now].
 	Now func() time.Time
 }

@@ -69,7 +69,7 @@ func (s *search) whyNotOpen() string {
 	if len(s.matches) == 0 {
 		return "There is no template to select"
 	}
-	return ""
+	return s.picker.refusal(s.matches[s.list.Selected()])
 }
 
 func (s *search) open() *filling { return s.picker.fillIn(s.matches[s.list.Selected()]) }
@@ -77,6 +77,10 @@ func (s *search) open() *filling { return s.picker.fillIn(s.matches[s.list.Selec
 func (s *search) Update(msg tea.Msg) tea.Cmd {
 	if mouse, ok := msg.(tea.MouseMsg); ok {
 		if !s.split.takes(mouse, s.listAt) && s.list.Mouse(msg, s.listAt) {
+			if reason := s.whyNotOpen(); reason != "" {
+				s.picker.host.Notify(reason)
+				return nil
+			}
 			s.open()
 		}
 		return nil

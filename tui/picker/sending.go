@@ -111,6 +111,9 @@ func (f *filling) drawResults(width, most int) (lines []string) {
 // status says where the message will go, or why it will not.
 func (f *filling) status(width int) []string {
 	const mostRows = 3
+	if f.picker.Only != nil {
+		return f.actionStatus(width)
+	}
 	targets, to := f.owed(), ""
 	if f.underway > 0 || len(targets) == 0 {
 		targets = f.picker.marked
