@@ -145,7 +145,7 @@ func Remove(ctx context.Context, sessions *session.Manager, w Worktree, force bo
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(users, func(s session.Status) bool { return s.State.Live() || s.Elsewhere != nil }); i >= 0 {
+	if i := slices.IndexFunc(users, live); i >= 0 {
 		return &InUse{w.Branch, users[i].Name()}
 	}
 	if !force {
