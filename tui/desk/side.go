@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/tui/agent"
+	"battlelab/tui/changes"
 	"battlelab/tui/keys"
 	"battlelab/tui/pane"
 	"battlelab/tui/tab"
@@ -31,6 +32,7 @@ func (d *Desk) sideTabs() []sideTab {
 	return []sideTab{
 		{"Overview", showOverview, d.newOverview},
 		{"Agent", tab.ShowAgent, agent.New},
+		{"Changes", changes.Show, changes.New},
 	}
 }
 
