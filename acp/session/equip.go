@@ -1,11 +1,13 @@
 package session
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"battlelab/acp"
 	"battlelab/acp/harness"
 	"battlelab/store/registry"
 	"battlelab/store/transcript"
@@ -18,6 +20,8 @@ func (s *Session) instructionsPath() string {
 }
 
 func equipmentHolder(id string) string { return id + "/equipment" }
+
+const noDelegation = "The tools to delegate and spawn are not offered: "
 
 // equip adds what the session was stamped with to its harness, and says in the conversation what it will go without.
 func (s *Session) equip(h *harness.Harness, launch harness.Launch, record registry.Session) error {
@@ -34,16 +38,32 @@ func (s *Session) equip(h *harness.Harness, launch harness.Launch, record regist
 		m.secrets.Hold(equipmentHolder(s.id), secrets)
 		_ = m.RefreshSecrets() // these values are known whatever else is not
 	}
-	if m.Servers != nil && !record.Terminal {
-		equipment.Servers = append(equipment.Servers, m.Servers(record)...)
-	}
 	equipment.File = s.instructionsPath()
 	h.Equipment = equipment
 	servers := slices.Sorted(maps.Keys(st.Servers))
-	for _, added := range equipment.Servers[min(len(servers), len(equipment.Servers)):] {
-		servers = append(servers, added.Name)
+	var own []acp.Server
+	if m.Servers != nil && !record.Terminal {
+		own = m.Servers(record)
+	}
+	for _, server := range own {
+		if slices.Contains(servers, server.Name) {
+			return fmt.Errorf("a kit has an MCP server named %s, as battlelab's own is; rename it, and start a new session", server.Name)
+		}
+		servers = append(servers, server.Name)
 	}
 	warnings := shortfalls(*h, launch, record.Terminal, servers)
+	switch {
+	case !st.Delegation:
+	case record.Terminal:
+		warnings = append(warnings, noDelegation+"they are only for the ACP route.")
+	case !m.Window:
+		warnings = append(warnings, noDelegation+"outside the workbench, nobody could approve a launch.")
+	}
+	for _, server := range own {
+		// What our own servers are given stays off command lines, as a secret does.
+		h.Equipment.Servers = append(h.Equipment.Servers, server)
+		h.Equipment.Secrets = slices.AppendSeq(h.Equipment.Secrets, maps.Values(server.Env))
+	}
 	s.edit(func() {
 		s.record.Briefed = s.record.Briefed && record.Prompted && record.Conversation != ""
 		for _, warning := range warnings {

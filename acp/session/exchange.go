@@ -99,7 +99,18 @@ func (r *Receipt) Outcome() (Outcome, error) {
 	if r.seq < 0 {
 		return Outcome{}, cmp.Or(s.problem, errNotSent)
 	}
-	return s.outcome(r.seq)
+	return s.outcome(r.seq, false)
+}
+
+// Onward is [Receipt.Outcome] together with the turns that followed: all that was said, and how the last one ended.
+func (r *Receipt) Onward() (Outcome, error) {
+	s := r.session
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r.seq < 0 {
+		return Outcome{}, cmp.Or(s.problem, errNotSent)
+	}
+	return s.outcome(r.seq, true)
 }
 
 // LastOutcome is what came of the last message sent, if any.
@@ -108,19 +119,19 @@ func (s *Session) LastOutcome() (Outcome, error) {
 	defer s.mu.Unlock()
 	for seq := s.root.Len() - 1; seq >= 0; seq-- {
 		if s.root.At(seq).Kind == transcript.KindUser {
-			return s.outcome(seq)
+			return s.outcome(seq, false)
 		}
 	}
 	return Outcome{}, s.problem
 }
 
-// outcome reads the conversation from a message up to the one that begins the next turn.
-func (s *Session) outcome(message int) (outcome Outcome, err error) {
+// outcome reads the conversation from a message up to the one that begins the next turn, or onward to its end.
+func (s *Session) outcome(message int, onward bool) (outcome Outcome, err error) {
 	var said []string
 	var cause string
 	for seq := message + 1; seq < s.root.Len(); seq++ {
 		entry := s.root.At(seq)
-		if entry.Kind == transcript.KindUser && outcome.Reason != "" {
+		if entry.Kind == transcript.KindUser && outcome.Reason != "" && !onward {
 			break
 		}
 		switch {

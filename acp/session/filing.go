@@ -109,6 +109,7 @@ func (s *Session) Running() (work []string) {
 	for _, child := range s.tree.children() {
 		switch {
 		case !child.Running() || child.Kind == transcript.ChildShell: // the process table has those
+		case child.Kind.Crewed(): // they have processes of their own
 		case child.Kind.Attached():
 			work = append(work, string(child.Kind)+": "+ChildName(child))
 		default:

@@ -114,6 +114,8 @@ type Spec struct {
 	Env  config.Env
 	// HandedFrom is the id of the session that this one takes over from. Title, which must be safe to show, stands in for the first message.
 	HandedFrom, Title string
+	// Parent is the id of the session that this one is opened for.
+	Parent string
 }
 
 // Route is how a live session is reached. The zero value leaves a session on the route that it has.
@@ -139,6 +141,14 @@ type Choices struct {
 // Launch starts a new session. It reads its directory, kits and secrets before it returns, and stamps it with them.
 // The session is not stored until the harness has passed its checks and has been sent a message.
 func (m *Manager) Launch(spec Spec) (*Session, error) {
+	s, err := m.create(spec)
+	if err == nil {
+		s.Start(spec.Choices)
+	}
+	return s, err
+}
+
+func (m *Manager) create(spec Spec) (*Session, error) {
 	p, err := m.plan(spec)
 	if err != nil {
 		return nil, err
@@ -150,6 +160,9 @@ func (m *Manager) Launch(spec Spec) (*Session, error) {
 			Terminal: p.Terminal, HandedFrom: spec.HandedFrom, Equipped: !p.stamp.empty(),
 			Loadout: spec.Loadout, Launch: registry.Launch{Model: spec.Model, Effort: spec.Effort, Mode: spec.Mode},
 		},
+	}
+	if parent := m.opened(spec.Parent); parent != nil {
+		record.Parent, record.Depth = spec.Parent, parent.Status().Depth+1
 	}
 	for _, kit := range p.Kits {
 		if record.Kits = append(record.Kits, kit.Name); kit.SelfLearning {
@@ -163,7 +176,6 @@ func (m *Manager) Launch(spec Spec) (*Session, error) {
 	}
 	s := m.adopt(m.newSession(record))
 	m.background(s.chooseGlyph)
-	s.Start(spec.Choices)
 	return s, nil
 }
 
@@ -181,6 +193,7 @@ func (m *Manager) Open(id string) (*Session, error) {
 	}
 	s.recallUnstored()
 	s = m.adopt(s)
+	s.meetParent()
 	m.background(s.recallBelow)
 	return s, nil
 }

@@ -42,7 +42,7 @@ func (sv *saver) stored(entries []transcript.Entry) {
 }
 
 func (s *Session) saveSoon() {
-	if s.saver.scheduled || !s.stored && (s.link == nil || !s.link.ready) {
+	if s.saver.scheduled || !s.stored && !s.kept && (s.link == nil || !s.link.ready) {
 		return
 	}
 	s.saver.scheduled = true
@@ -85,8 +85,9 @@ func (s *Session) transcriptWrites() []func() error {
 	record.Saves, record.Filing = sv.record.Saves, sv.record.Filing
 	entries, revision := s.root.Since(sv.revision)
 	// Without a process we do not hold the session, and may write only what we failed to write while we did.
-	sv.behind = sv.behind || s.link.running()
-	worthKeeping := s.stored || record.Prompted || s.lastTurn != nil || record.Conversation != "" && (s.record.Named || s.draft.Check() == nil)
+	// The count of its rows is the exception, since it is how the rail knows of the sessions below.
+	sv.behind = sv.behind || s.link.running() || s.kept && s.elsewhere == nil && (!s.stored || record.Below > sv.record.Below)
+	worthKeeping := s.stored || s.kept || record.Prompted || s.lastTurn != nil || record.Conversation != "" && (s.record.Named || s.draft.Check() == nil)
 	if sv.behind = sv.behind && worthKeeping && (len(entries) > 0 || !reflect.DeepEqual(record, sv.record)); !sv.behind {
 		return nil
 	}

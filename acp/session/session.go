@@ -25,6 +25,7 @@ type Session struct {
 	root            *recorder
 	veil            veil
 	tree            tree
+	kin             kin
 	link            *link
 	turn            *turn
 	lastTurn        *transcript.TurnEnd
@@ -34,7 +35,9 @@ type Session struct {
 	interrupts      int
 	draft           Message
 	stored, outside bool
-	elsewhere       *registry.Holder
+	// kept is set where the session is worth storing for what is attached to it, with or without a process.
+	kept      bool
+	elsewhere *registry.Holder
 	// lastScreen is what a program left on its terminal when it failed.
 	lastScreen *terminal.Terminal
 	// signIn is the command that the last turn failed for want of.
@@ -103,6 +106,7 @@ func (s *Session) edit(change func()) {
 	s.yield()
 	s.advance()
 	s.tally.setWorking(s.state() == Working)
+	s.tellParent()
 	s.saveSoon()
 	if s.watched != nil {
 		close(s.watched)

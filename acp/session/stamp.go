@@ -24,17 +24,27 @@ type stamp struct {
 	Instructions string                   `json:"instructions,omitempty"`
 	Env          config.Env               `json:"env,omitempty"`
 	Servers      map[string]config.Server `json:"servers,omitempty"`
+	Delegation   bool                     `json:"delegation,omitempty"`
 }
 
 func (m *Manager) stamps() registry.Records[stamp] {
 	return registry.RecordsOf[stamp](m.registry, "equipment")
 }
 
-func (st stamp) empty() bool { return st.Instructions == "" && len(st.Env)+len(st.Servers) == 0 }
+func (st stamp) empty() bool {
+	return st.Instructions == "" && len(st.Env)+len(st.Servers) == 0 && !st.Delegation
+}
 
 // gather reads a launch's kits. A later kit's variable goes over an earlier one's, and the loadout's over all.
 func (m *Manager) gather(spec Spec, project string) (st stamp, kits []KitDescription, err error) {
 	st = stamp{Env: config.Env{}, Servers: map[string]config.Server{}}
+	if spec.Loadout != "" {
+		settings, err := config.Load(m.Paths.Settings)
+		if err != nil {
+			return st, nil, err
+		}
+		st.Delegation = settings.Loadout[spec.Loadout].Delegation
+	}
 	if len(spec.Kits) > 0 {
 		if err := m.RefreshSecrets(); err != nil {
 			return st, nil, fmt.Errorf("the kits cannot be checked for secrets: %w", err)
@@ -115,6 +125,12 @@ func (m *Manager) stampOf(record registry.Session) (stamp, error) {
 		err = errors.New("the record of the kits and environment that it was launched with is gone; start a new session")
 	}
 	return st, err
+}
+
+// MayDelegate reports whether a session's loadout, as it was at the launch, lets its agent open child sessions.
+func (m *Manager) MayDelegate(record registry.Session) (bool, error) {
+	st, err := m.stampOf(record)
+	return st.Delegation, err
 }
 
 // dropUnusedStamps removes the stamps of sessions that were launched and never stored.

@@ -62,6 +62,10 @@ type Status struct {
 	// Tree is what runs, or ran, below the session, in the order it appeared. RunningBelow counts what runs, shells too.
 	Tree         []transcript.Child
 	RunningBelow int
+	// Asker is the row of a session below that needs the user, also where this one has no process. Otherwise it has no ID.
+	Asker transcript.Child
+	// AsksItself is set where the user is needed in this very session, and not only in one below it.
+	AsksItself bool
 	// Driven is set while a supervisor may send more once the session has halted.
 	Driven bool
 	Mark   Mark
@@ -129,6 +133,7 @@ func (s *Session) status() Status {
 	status.Outside = s.outside
 	status.Mark, status.Interrupts = s.reached(), s.interrupts
 	status.resting = status.State == NeedsYou && s.ownState() == Idle
+	status.AsksItself = s.asksItself()
 	s.describeTree(&status)
 	status.Plan, status.LastTurn = s.root.plan, s.lastTurn
 	status.Figures = s.tally.figures(&s.root.Conversation)

@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -62,7 +63,7 @@ func (t *tree) count(child transcript.Child, by int) {
 		return
 	}
 	t.running += by
-	if child.Kind.Awaited() {
+	if child.Awaited() {
 		t.agents += by
 	}
 	if !child.Kind.Attached() {
@@ -198,7 +199,8 @@ func (s *Session) recorderOf(from string) *recorder {
 func ChildName(child transcript.Child) string {
 	return cmp.Or(child.Title, map[transcript.ChildKind]string{
 		transcript.ChildAgent: "a subagent", transcript.ChildWorkflow: "a workflow", transcript.ChildShell: "a background command",
-		transcript.ChildSupervisor: "a supervisor",
+		transcript.ChildSupervisor: "a supervisor", transcript.ChildDelegate: "a delegate", transcript.ChildSpawn: "a spawn",
+		transcript.ChildRun: "a workflow run",
 	}[child.Kind])
 }
 
@@ -206,6 +208,11 @@ func ChildName(child transcript.Child) string {
 func (s *Session) describeTree(status *Status) {
 	status.Tree, status.Below, status.RunningBelow = s.tree.children(), len(s.tree.nodes), s.tree.running
 	status.Driven, status.harnessed = s.tree.drivers > 0 && status.State.Live() && status.State != Unknown, s.tree.harnessed > 0
+	if s.tree.asking > 0 {
+		if i := slices.IndexFunc(status.Tree, func(row transcript.Child) bool { return row.NeedsYou && row.Session != "" }); i >= 0 {
+			status.Asker = status.Tree[i]
+		}
+	}
 	if s.link == nil || len(s.link.requests) == 0 && (s.link.console == nil || s.link.console.asker == "") {
 		return
 	}
@@ -222,6 +229,9 @@ func (s Status) WhyNotStop(child transcript.Child) string {
 		return "It is not running"
 	case child.Kind == transcript.ChildSupervisor:
 		return "Stop it in the Agent tab"
+	case child.Kind.Crewed() && s.Elsewhere != nil:
+		return fmt.Sprintf("It runs in %v", s.Elsewhere)
+	case child.Kind.Crewed():
 	case s.Terminal:
 		return "Stop it in the harness's own UI"
 	case !child.Stoppable:
@@ -230,9 +240,10 @@ func (s Status) WhyNotStop(child transcript.Child) string {
 	return ""
 }
 
-// StopChild asks the harness to stop one child.
+// StopChild stops a child that is a session, or asks the harness to stop one of its own.
 func (s *Session) StopChild(id string) {
 	s.edit(func() {
+		s.reach(func(row transcript.Child) bool { return row.ID == id }, (*Session).Dismiss)
 		l, n := s.link, s.tree.byID[id]
 		if l == nil || l.conn == nil || n == nil || !n.Stoppable {
 			return

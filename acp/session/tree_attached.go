@@ -8,7 +8,7 @@ import (
 
 // Attach puts a row of battlelab's own in the tree, or replaces the one with its ID. Its kind must be
 // [transcript.ChildKind.Attached], and says what the row means for halting. While it runs, its NeedsYou makes the
-// session need the user. After a restart, a row that was running is Pending, in the phase "paused".
+// session need the user. After a restart, a row that was running is Pending, and unless it is a session, in the phase "paused".
 func (s *Session) Attach(child transcript.Child) {
 	s.mu.Lock()
 	child.Title, child.Phase = firstLine(s.root.text(child.Title)), firstLine(s.root.text(child.Phase))
@@ -19,11 +19,17 @@ func (s *Session) Attach(child transcript.Child) {
 	if same {
 		return
 	}
-	s.edit(func() {
-		n := s.tree.of(child.ID)
-		s.tree.put(n, child)
-		n.here, s.tree.attached = child.Running(), s.tree.version
-	})
+	s.edit(func() { s.attach(child) })
+}
+
+func (s *Session) attach(child transcript.Child) {
+	n := s.tree.of(child.ID)
+	if n.Child == child {
+		return
+	}
+	s.tree.put(n, child)
+	n.here, s.tree.attached = child.Running(), s.tree.version
+	s.kept = s.kept || child.Kind.Crewed()
 }
 
 // restoreAttached takes in a stored row, unless this process knows better.
@@ -32,7 +38,9 @@ func (s *Session) restoreAttached(n *node, stored transcript.Child) {
 		return
 	}
 	if stored.Running() && s.elsewhere == nil {
-		stored.Status, stored.Phase = transcript.Pending, "paused"
+		if stored.Status = transcript.Pending; stored.Session == "" {
+			stored.Phase = "paused"
+		}
 	}
 	stored.Title = s.root.text(stored.Title)
 	s.tree.put(n, stored)

@@ -56,7 +56,9 @@ func (s *Session) Cancel() {
 		if l == nil {
 			return
 		}
-		s.interrupts++
+		if s.interrupts++; t == nil {
+			s.reach(func(row transcript.Child) bool { return row.Owed }, (*Session).Cancel)
+		}
 		s.interrupt()
 		if !l.ready {
 			l.stop(errStopped)

@@ -54,6 +54,9 @@ type Details struct {
 	Briefed bool `json:"briefed,omitempty"`
 	// HandedFrom is the id of the session whose handoff began this one.
 	HandedFrom string `json:"handed_from,omitempty"`
+	// Parent is the id of the session that this one was opened for, and Depth counts the sessions above it.
+	Parent string `json:"parent,omitempty"`
+	Depth  int    `json:"depth,omitempty"`
 	// Glyph numbers, from 1, the sign that tells the session from its neighbours. With 0 it follows from the id.
 	Glyph int `json:"glyph,omitempty"`
 	// Terminal is set where the session runs in the harness's own UI, and not over ACP.
@@ -113,6 +116,11 @@ func (r *Registry) Sessions() ([]Session, error) { return r.sessions("ORDER BY s
 // Neighbours lists sessions of a workspace's harness that are not archived: its project's first, and the last active first.
 func (r *Registry) Neighbours(w Workspace, most int) ([]Session, error) {
 	return r.sessions("WHERE w.harness = ? AND NOT s.archived ORDER BY w.project = ? DESC, s.active DESC LIMIT ?", w.Harness, w.Project, most)
+}
+
+// Children lists the sessions that were opened for one, the oldest first.
+func (r *Registry) Children(parent string) ([]Session, error) {
+	return r.sessions("WHERE instr(s.details, ?) ORDER BY s.created", `"parent":"`+parent+`"`)
 }
 
 // Find returns the session whose id is, or alone begins with, prefix.

@@ -12,14 +12,18 @@ const (
 	ChildShell    ChildKind = "shell"
 	// ChildSupervisor has its state as its Phase.
 	ChildSupervisor ChildKind = "supervisor"
+	// ChildDelegate is a session whose answer somebody waits for, a fleet member too. Nobody waits for a ChildSpawn.
+	ChildDelegate ChildKind = "delegate"
+	ChildSpawn    ChildKind = "spawn"
+	// ChildRun is a run of one of battlelab's workflows.
+	ChildRun ChildKind = "run"
 )
 
-// Attached reports whether battlelab runs this kind itself, so that the harness's process and files have no say in it.
-func (k ChildKind) Attached() bool { return k == ChildSupervisor }
+// Crewed reports whether this kind is a session of battlelab's own, or a run of such sessions.
+func (k ChildKind) Crewed() bool { return k == ChildDelegate || k == ChildSpawn || k == ChildRun }
 
-// Awaited reports whether a running child of this kind keeps its session from halting.
-// A shell may never end, and a supervisor waits for the halt.
-func (k ChildKind) Awaited() bool { return k != ChildShell && k != ChildSupervisor }
+// Attached reports whether battlelab runs this kind itself, so that the harness's process and files have no say in it.
+func (k ChildKind) Attached() bool { return k == ChildSupervisor || k.Crewed() }
 
 // Drives reports whether a running child of this kind may send its session more once that has halted.
 func (k ChildKind) Drives() bool { return k == ChildSupervisor }
@@ -50,6 +54,24 @@ type Child struct {
 	Stoppable bool `json:"-"`
 	// NeedsYou is set while the child waits for an answer: by the session, or by whoever attached the child.
 	NeedsYou bool `json:"-"`
+
+	// Session is the id of the session that a delegate or a spawn is, which is also its ID, and Project where that works.
+	Session string `json:"session,omitempty"`
+	Project string `json:"project,omitempty"`
+	// Of is set on the copy of a row of a session further down, and names that session.
+	Of string `json:"of,omitempty"`
+	// Expected is set while somebody waits for its answer, and Owed until that has been sent to the parent as a message.
+	Expected bool `json:"-"`
+	Owed     bool `json:"owed,omitempty"`
+}
+
+// Awaited reports whether the child, while it runs, keeps its session from halting.
+// A shell may never end, and a supervisor waits for the halt.
+func (c Child) Awaited() bool {
+	if c.Kind == ChildDelegate {
+		return c.Expected
+	}
+	return c.Of == "" && c.Kind != ChildShell && c.Kind != ChildSupervisor && c.Kind != ChildSpawn
 }
 
 // Running reports whether the child is known to be at work.

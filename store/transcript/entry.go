@@ -51,6 +51,7 @@ const (
 	ByUser       Author = "user"
 	ByTemplate   Author = "template"
 	ByAgent      Author = "agent"
+	ByDelegate   Author = "delegate"
 	ByHandoff    Author = "handoff"
 	BySupervisor Author = "supervisor"
 	ByWorkflow   Author = "workflow"

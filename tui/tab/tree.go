@@ -40,7 +40,7 @@ func (t *Tab) Below() tree.Source {
 func (t *Tab) heard() time.Time {
 	last := t.Status.Heard
 	for _, child := range t.Status.Tree {
-		if child.Kind.Awaited() && child.Heard.After(last) {
+		if child.Awaited() && child.Heard.After(last) {
 			last = child.Heard
 		}
 	}
