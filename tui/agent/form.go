@@ -44,9 +44,12 @@ func (f *specForm) open() {
 	f.limits = form.Text(editor.Options{Placeholder: supervisor.Spec{Limits: f.was.Kind.Defaults()}.Args()}, f.limitsAtFirst())
 	f.untilField = form.Field{Label: "Command", Input: f.until, Rows: 3, Help: "The goal is met once it passes. Without one, a model judges."}
 	f.limitsField = form.Field{Label: "Limits", Input: f.limits, Rows: 2, Help: "One that is left out has its default."}
-	fields := []*form.Field{{Label: "Goal", Input: f.goal, Rows: 4}}
-	if f.was.Kind == supervisor.NoHalt {
-		fields = append(fields, &f.untilField)
+	var fields []*form.Field // a mission's supervisor goes by its objectives, so only its limits are edited here
+	switch goal := (&form.Field{Label: "Goal", Input: f.goal, Rows: 4}); f.was.Kind {
+	case supervisor.NoHalt:
+		fields = append(fields, goal, &f.untilField)
+	case supervisor.Forever:
+		fields = append(fields, goal)
 	}
 	f.Form = form.New(append(fields, &f.limitsField)...)
 	f.tab.Host.Open(f)

@@ -160,6 +160,21 @@ func (sv *Supervisors) Resume(s *session.Session, id string) error {
 	})
 }
 
+// Rehear has an active supervisor judge again, as something that its judge goes by has changed.
+func (sv *Supervisors) Rehear(s *session.Session, id string) error {
+	return sv.commandOn(s, id, func(p *post, _ digest.Source, v View) error {
+		judge, err := sv.judgeOf(v.Spec)
+		if err != nil {
+			return err
+		}
+		if v = p.take(v); v.State.Active() {
+			v.enter(Waiting, "It judges again.")
+			sv.launch(p, v, judge, nil)
+		}
+		return nil
+	})
+}
+
 // Edit replaces a supervisor's spec, which [Spec.Args] gives as text. What it has used still counts, and one that is not active is left paused.
 func (sv *Supervisors) Edit(s *session.Session, id string, spec Spec) error {
 	return sv.commandOn(s, id, func(p *post, source digest.Source, v View) error {

@@ -5,12 +5,18 @@ import (
 	"strings"
 
 	"battlelab/acp/assist/digest"
+	"battlelab/acp/session"
 	"battlelab/store/transcript"
 )
 
 // Judge decides what follows a halt. Its context ends when the session moves on, and the verdict is then dropped.
 type Judge interface {
 	Judge(ctx context.Context, round Round) (Verdict, error)
+}
+
+// Observer is a judge that is told of each change to a supervisor of its kind, in order. It must give no command meanwhile.
+type Observer interface {
+	Observe(s *session.Session, v View)
 }
 
 // Round is a session that has halted.
@@ -36,6 +42,8 @@ type Verdict struct {
 	// Met ends the supervisor, and Asks leaves the agent's question to the user. Otherwise Push is sent.
 	Met, Asks    bool
 	Reason, Push string
+	// Moot stops the supervisor, as what it was for is gone.
+	Moot bool
 	// Stalled says that the round made no progress. So does the same Failure as in the last, with no file changed.
 	Stalled bool
 	Failure string

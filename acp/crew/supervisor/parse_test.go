@@ -43,8 +43,8 @@ func TestParseNamesTheMistake(t *testing.T) {
 }
 
 func TestFailuresDifferInMoreThanTimings(t *testing.T) {
-	first := withoutTimings("12:00:01 FAIL a (0.01s)\nFAIL b in 1m2.5s\ngot 3")
-	if first != withoutTimings("FAIL b in 58s\n12:03:44 FAIL a (1.20s)\ngot 3") || first == withoutTimings("12:00:01 FAIL a (0.01s)\nFAIL b in 1m2.5s\ngot 4") {
+	first := WithoutTimings("12:00:01 FAIL a (0.01s)\nFAIL b in 1m2.5s\ngot 3")
+	if first != WithoutTimings("FAIL b in 58s\n12:03:44 FAIL a (1.20s)\ngot 3") || first == WithoutTimings("12:00:01 FAIL a (0.01s)\nFAIL b in 1m2.5s\ngot 4") {
 		t.Errorf("%q", first)
 	}
 }

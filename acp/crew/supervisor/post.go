@@ -20,6 +20,8 @@ const closedReason = "battlelab was closed."
 type post struct {
 	sessions *session.Manager
 	session  *session.Session
+	// changed follows each put.
+	changed func(View)
 
 	// commanding is held for the whole of a command of the user's, and guards run.
 	commanding sync.Mutex
@@ -107,6 +109,7 @@ func (p *post) all() []View {
 
 // put stores a supervisor, and shows it here and in the tree.
 func (p *post) put(v View) {
+	defer p.changed(v)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	views := slices.Clone(p.views)

@@ -85,6 +85,8 @@ func (r *run) conclude(status session.Status) {
 	}
 	r.judgeErrors, r.pushed, r.failure, r.work = 0, nil, verdict.Failure, h.work
 	switch {
+	case verdict.Moot:
+		r.decide(DidStop, Stopped, verdict.Reason)
 	case verdict.Met:
 		r.decide(DidMeet, Met, verdict.Reason)
 	case r.view.spent() != "":

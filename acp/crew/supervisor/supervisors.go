@@ -59,10 +59,19 @@ func (sv *Supervisors) postOf(s *session.Session) *post {
 	sv.mu.Lock()
 	defer sv.mu.Unlock()
 	if sv.posts[s] == nil {
-		sv.posts[s] = &post{sessions: sv.assistant.Sessions, session: s}
+		sv.posts[s] = &post{sessions: sv.assistant.Sessions, session: s, changed: func(v View) { sv.tell(s, v) }}
 		sv.posts[s].publish(nil)
 	}
 	return sv.posts[s]
+}
+
+func (sv *Supervisors) tell(s *session.Session, v View) {
+	sv.mu.Lock()
+	observer, observes := sv.judges[v.Kind].(Observer)
+	sv.mu.Unlock()
+	if observes {
+		observer.Observe(s, v)
+	}
 }
 
 // Watch does no I/O, and needs no closing.
