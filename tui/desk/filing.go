@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/acp/crew/worktree"
 	"battlelab/acp/session"
 	"battlelab/store/registry"
 	"battlelab/tui/keys"
@@ -56,16 +57,20 @@ func (d *Desk) toggleArchived(row *rail.Row) tea.Cmd {
 	}
 	// Not held: ending a process may take seconds.
 	file := func() tea.Cmd {
+		var kept string
 		work := func() (bool, error) {
 			err := d.Sessions.Archive(context.Background(), id)
-			_, missing := d.Sessions.Find(id)
+			status, missing := d.Sessions.Find(id)
+			if w, found, _ := worktree.Of(d.Sessions, status.Dir); found && missing == nil { // only the notice depends on it
+				kept = " " + w.Branch + " stays in /worktrees."
+			}
 			return missing == nil, err
 		}
 		return pane.Async(work, pane.Checked(d.Host, func(stored bool) tea.Cmd {
 			if !stored {
 				return d.remove(id)
 			}
-			d.Host.Notify("Archived " + title + ".")
+			d.Host.Notify("Archived " + title + "." + kept)
 			return d.closeTab(id)
 		}))
 	}

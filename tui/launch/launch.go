@@ -1,4 +1,4 @@
-// Package launch is the new-session dialog: a directory, a loadout and a route.
+// Package launch is the new-session dialog: a directory, a loadout, a route and perhaps a worktree.
 package launch
 
 import (
@@ -30,6 +30,8 @@ var (
 type Options struct {
 	Sessions *session.Manager
 	Dir      string
+	// InPlace keeps a Dir that is in a worktree, where the dialog would start at the directory that it came from.
+	InPlace bool
 	// Loadout, Harness and Terminal are the choice for a project that has no last one.
 	Loadout, Harness string
 	Terminal         bool
@@ -43,6 +45,7 @@ type launcher struct {
 	survey
 	host  pane.Host
 	dir   *directory
+	tree  tree
 	list  list.List
 	listY int
 	// terminal is the route of the harnesses' rows. chosen is set once the user has picked a row or a route.
@@ -55,13 +58,17 @@ type launcher struct {
 // Open shows the dialog at once, and checks the harnesses behind it.
 func Open(host pane.Host, options Options) tea.Cmd {
 	l := &launcher{Options: options, host: host, dir: newDirectory(options.Sessions.Paths, options.Dir)}
+	l.tree.chosen = options.InPlace
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	host.Open(l)
-	return tea.Batch(l.dir.list(nil), pane.Fetch(host, func() (survey, error) { return l.look(options.Dir), nil }, func(found survey) tea.Cmd {
+	return pane.Fetch(host, func() (survey, error) { return l.look(l.origin(options.Dir)), nil }, func(found survey) tea.Cmd {
 		l.survey = found
 		l.list.Reset(len(l.rows))
-		return l.preselect()
-	}))
+		if l.from != l.Dir {
+			l.Dir, l.dir = l.from, newDirectory(l.Sessions.Paths, l.from)
+		}
+		return tea.Batch(l.dir.list(nil), l.preselect())
+	})
 }
 
 // inspect checks only the harness in view: each check starts a large program.
@@ -130,6 +137,7 @@ func (l *launcher) Bindings() []keys.Binding {
 		bindings = append(bindings, showAll.Call(l.showAll))
 	}
 	bindings = append(bindings, switchRoute.Do(l.switchRoute).Unless(keys.When(!r.hasBothRoutes(), "This harness has only one route")))
+	bindings = append(bindings, l.worktreeBindings()...)
 	for _, move := range l.list.Bindings() {
 		bindings = append(bindings, move.Do(func() tea.Cmd { return tea.Batch(move.Run(l.host.Notify), l.choose()) }))
 	}
@@ -152,12 +160,21 @@ func (l *launcher) close() {
 }
 
 func (l *launcher) launch(then func(*session.Session) tea.Cmd) tea.Cmd {
-	spec, terminal := l.spec(), *l.route(l.selected())
+	spec := l.spec()
+	if l.tree.on {
+		return l.launchInWorktree(spec, then)
+	}
+	return l.start(spec, func() (*session.Session, error) { return l.Sessions.Launch(spec) }, then)
+}
+
+// start launches, and remembers spec as its project's choice.
+func (l *launcher) start(spec session.Spec, launch func() (*session.Session, error), then func(*session.Session) tea.Cmd) tea.Cmd {
+	terminal, inWorktree := *l.route(l.selected()), l.tree.on
 	var forgotten error
 	work := func() (*session.Session, error) {
-		s, err := l.Sessions.Launch(spec)
-		if err == nil {
-			forgotten = l.remember(spec, terminal)
+		s, err := launch()
+		if err == nil && !l.InPlace {
+			forgotten = l.remember(spec, terminal, inWorktree)
 		}
 		return s, err
 	}

@@ -20,6 +20,7 @@ type choice struct {
 	Loadout  string `json:"loadout,omitempty"`
 	Harness  string `json:"harness"`
 	Terminal bool   `json:"terminal,omitempty"`
+	Worktree bool   `json:"worktree,omitempty"`
 }
 
 // projectKey names a directory's project without its path, which is text from outside.
@@ -40,9 +41,9 @@ func (l *launcher) recallAll() []choice {
 	return all
 }
 
-func (l *launcher) remember(spec session.Spec, byChoice bool) error {
+func (l *launcher) remember(spec session.Spec, byChoice, inWorktree bool) error {
 	key := projectKey(spec.Dir)
-	return l.choices().Put(key, choice{key, l.Sessions.Redactor.Mask(spec.Loadout), spec.Harness, byChoice})
+	return l.choices().Put(key, choice{key, l.Sessions.Redactor.Mask(spec.Loadout), spec.Harness, byChoice, inWorktree})
 }
 
 // preselect goes to the project's last choice, or else to that of the session on screen. A loadout comes with its own route.
@@ -50,6 +51,12 @@ func (l *launcher) preselect() tea.Cmd {
 	last := choice{Loadout: l.Loadout, Harness: l.Harness, Terminal: l.Terminal}
 	if i := slices.IndexFunc(l.remembered, func(c choice) bool { return c.Project == l.project }); i >= 0 {
 		last = l.remembered[i]
+	}
+	if !l.tree.chosen {
+		l.tree.on = last.Worktree
+	}
+	if l.chosen {
+		return tea.Batch(l.describe(), l.readSaved())
 	}
 	l.terminal = last.Terminal
 	for _, fits := range []func(*row) bool{
@@ -63,14 +70,14 @@ func (l *launcher) preselect() tea.Cmd {
 			break
 		}
 	}
-	return l.inspect()
+	return tea.Batch(l.inspect(), l.readSaved())
 }
 
 // followDirectory makes the selection that of the project being typed, until the user has chosen one.
 // Input waits for it, so that Enter never launches the last project's choice by a race.
 func (l *launcher) followDirectory() tea.Cmd {
-	if l.chosen || len(l.remembered) == 0 {
-		return l.describe()
+	if l.chosen && l.tree.chosen || len(l.remembered) == 0 {
+		return tea.Batch(l.describe(), l.readSaved())
 	}
 	dir := l.dir.path()
 	return pane.Fetch(l.host, func() (string, error) { return projectKey(dir), nil }, func(project string) tea.Cmd {

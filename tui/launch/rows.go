@@ -30,7 +30,8 @@ type survey struct {
 	// mistake is why the loadouts cannot be read.
 	mistake    error
 	remembered []choice
-	project    string
+	// from is the directory that the dialog starts at.
+	from, project string
 }
 
 // look puts the loadouts first, and then the harnesses whose programs are there.
@@ -64,7 +65,7 @@ func (l *launcher) look(dir string) (s survey) {
 		s.rows = append(s.rows, r)
 	}
 	s.rows = append(s.rows, harnesses...)
-	s.remembered, s.project = l.recallAll(), projectKey(dir)
+	s.remembered, s.from, s.project = l.recallAll(), dir, projectKey(dir)
 	return s
 }
 

@@ -18,7 +18,7 @@ const (
 
 func (l *launcher) Title() string { return "New session" }
 
-func (l *launcher) Size() (width, height int) { return 72, 19 }
+func (l *launcher) Size() (width, height int) { return 72, 20 }
 
 func (l *launcher) View(width, height int) pane.Frame {
 	var frame pane.Frame
@@ -30,6 +30,7 @@ func (l *launcher) View(width, height int) pane.Frame {
 	offered := text.OneLine(redact.Clean(strings.Join(names[:min(len(names), width)], " · ")))
 	frame.Add(text.Cut(text.Spaces(labelWidth)+theme.Dim.Render(offered), width))
 	frame.Add(text.Cut(text.Fit(theme.Bold.Render("Route"), labelWidth)+l.routes(l.selected()), width))
+	frame.Add(l.worktreeRows(width)...)
 	frame.Add(text.Cut(text.Fit(theme.Bold.Render("Loadout"), labelWidth)+theme.Dim.Render("↑ ↓ choose"), width))
 
 	l.listY = len(frame.Lines)

@@ -77,4 +77,6 @@ func tell(host pane.Host, sessions *session.Manager, title string, err error) {
 	dialog.Tell(host, title, theme.Failed+" "+sessions.Redactor.Text(err.Error()))
 }
 
-func show(sessions *session.Manager, raw string) string { return text.OneLine(sessions.Redactor.Text(raw)) }
+func show(sessions *session.Manager, raw string) string {
+	return text.OneLine(sessions.Redactor.Text(raw))
+}

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,7 +31,7 @@ func newDraft(ctx context.Context, g git, copied []string) (*draft, error) {
 	index := filepath.Join(scratch, "index")
 	d := &draft{git: g.with("GIT_INDEX_FILE=" + index), scratch: scratch}
 	if err = copyIndex(filepath.Join(folder, "index"), index); err == nil {
-		err = d.nameNewFiles(ctx, copied)
+		err = cmp.Or(d.uncover(ctx), d.nameNewFiles(ctx, copied))
 	}
 	if err != nil {
 		d.close()
@@ -52,6 +53,25 @@ func copyIndex(from, to string) error {
 		return err
 	}
 	return errors.Join(os.WriteFile(to, content, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
+
+// uncover has git look at the files that it was told to assume unchanged, unless they are absent, as in a sparse checkout.
+func (d *draft) uncover(ctx context.Context) error {
+	entries, err := d.list(ctx, "ls-files", "-z", "-v")
+	var paths strings.Builder
+	for _, entry := range entries {
+		if tag, path, _ := strings.Cut(entry, " "); strings.Contains("hsS", tag) {
+			if _, err := os.Lstat(filepath.Join(d.dir, path)); err == nil {
+				paths.WriteString(path + "\x00")
+			}
+		}
+	}
+	for _, flag := range []string{"--no-assume-unchanged", "--no-skip-worktree"} {
+		if err == nil && paths.Len() > 0 {
+			_, err = d.fed(paths.String()).run(ctx, "update-index", flag, "-z", "--stdin")
+		}
+	}
+	return err
 }
 
 // nameNewFiles enters each as empty and stale, so that git reads it from the checkout and stores nothing.
@@ -81,7 +101,7 @@ func (d *draft) nameNewFiles(ctx context.Context, copied []string) error {
 
 // tree stores the checkout as it is now.
 func (d *draft) tree(ctx context.Context) (string, error) {
-	if _, err := d.run(ctx, "add", "--update"); err != nil {
+	if _, err := d.run(ctx, "add", "--update", "--sparse"); err != nil {
 		return "", err
 	}
 	return d.line(ctx, "write-tree")

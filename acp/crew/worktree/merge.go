@@ -83,7 +83,7 @@ func Merge(ctx context.Context, sessions *session.Manager, w Worktree) (Merged, 
 		return merged, err
 	}
 	changed, err := target.list(ctx, "diff-tree", "-z", "-r", "--name-only", "--find-renames", tip, result)
-	if err != nil {
+	if err = cmp.Or(err, target.clearFor(ctx, tip, result)); err != nil {
 		return Merged{}, err
 	}
 
@@ -124,9 +124,9 @@ func (g git) settled(ctx context.Context, name string) error {
 	return nil
 }
 
-// receives fails unless the target is checked out and clean. Untracked files matter only if they are in the way, which git finds.
+// receives fails unless the target is checked out and clean. Untracked files do not count.
 func (w Worktree) receives(ctx context.Context, target git) error {
-	place, name := shown(target.sessions, target.sessions.Paths.Abbreviate(w.Repository)), shown(target.sessions, w.Target)
+	place, name := target.place(), shown(target.sessions, w.Target)
 	if w.Target == "" {
 		return blocked("%s was on no branch when the worktree was made; commit the work and merge %s with git", place, w.Branch)
 	}
@@ -145,6 +145,32 @@ func (w Worktree) receives(ctx context.Context, target git) error {
 	}
 	return err
 }
+
+// clearFor fails if a file that git does not track, ignored or not, stands where the result has a new file or needs a folder.
+func (g git) clearFor(ctx context.Context, tip, result string) error {
+	diff := func(filter string) ([]string, error) {
+		return g.list(ctx, "diff-tree", "-z", "-r", "--name-only", "--diff-filter="+filter, tip, result)
+	}
+	added, addedErr := diff("A")
+	deleted, deletedErr := diff("D")
+	var found []string
+	for _, path := range added {
+		for ; path != "."; path = filepath.Dir(path) {
+			if info, err := os.Lstat(filepath.Join(g.dir, path)); err == nil {
+				if !info.IsDir() && !slices.ContainsFunc(deleted, func(gone string) bool { return within(path, gone) }) {
+					found = append(found, path)
+				}
+				break
+			}
+		}
+	}
+	if err := cmp.Or(addedErr, deletedErr); err != nil || len(found) == 0 {
+		return err
+	}
+	return blocked("untracked files are in the way in %s (%s); move them first", g.place(), some(allShown(g.sessions, slices.Compact(found))))
+}
+
+func (g git) place() string { return shown(g.sessions, g.sessions.Paths.Abbreviate(g.dir)) }
 
 // uncommitted lists the tracked files that differ from HEAD, in the index or on disk.
 func (g git) uncommitted(ctx context.Context) ([]string, error) {
