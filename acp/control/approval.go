@@ -1,12 +1,14 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
+	"battlelab/acp/harness"
 	"battlelab/acp/session"
 )
 
@@ -24,12 +26,14 @@ var (
 // Act is what an agent may do only with the user's approval.
 type Act string
 
-// The acts. Resume and Launch each send a message too.
+// The acts. All but Archive send a message.
 const (
-	Send    Act = "send"
-	Resume  Act = "resume"
-	Launch  Act = "launch"
-	Archive Act = "archive"
+	Send     Act = "send"
+	Resume   Act = "resume"
+	Launch   Act = "launch"
+	Archive  Act = "archive"
+	Delegate Act = "delegate"
+	Spawn    Act = "spawn"
 )
 
 // Proposal is an act as the user sees it before answering.
@@ -38,6 +42,7 @@ type Proposal struct {
 	// Asker is filled in by the workbench. Target is the session's title, or "" for a launch.
 	Asker   string `json:"-"`
 	Target  string `json:"target,omitempty"`
+	Loadout string `json:"loadout,omitempty"`
 	Harness string `json:"harness"`
 	Dir     string `json:"dir"`
 	Mode    string `json:"mode,omitempty"`
@@ -51,7 +56,13 @@ type Proposal struct {
 
 // Propose describes an act on a session that exists.
 func Propose(act Act, target session.Status) Proposal {
-	return Proposal{Act: act, Target: target.Name(), Harness: target.Harness.Name, Dir: target.Dir, Mode: target.Mode, Unasked: target.Unasked}
+	return Proposal{Act: act, Target: target.Name(), Loadout: target.Loadout, Harness: target.Harness.Name, Dir: target.Dir, Mode: target.Mode, Unasked: target.Unasked}
+}
+
+// In adds the mode of a launch. With none named, the launch must ask for one that asks.
+func (p Proposal) In(h harness.Harness, mode string) Proposal {
+	p.Mode, p.Unasked = cmp.Or(mode, "one that asks, if the harness has one"), h.Unasked(mode)
+	return p
 }
 
 // With adds the message, in which a template's secrets are masks.
@@ -71,7 +82,7 @@ func (p Proposal) check() error {
 }
 
 func (p Proposal) shown(show func(string) string) Proposal {
-	for _, text := range []*string{&p.Asker, &p.Target, &p.Harness, &p.Dir, &p.Mode, &p.Text} {
+	for _, text := range []*string{&p.Asker, &p.Target, &p.Loadout, &p.Harness, &p.Dir, &p.Mode, &p.Text} {
 		*text = show(*text)
 	}
 	for _, list := range [][]string{p.Images, p.Running} {

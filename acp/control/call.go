@@ -23,6 +23,8 @@ func (c *call) answer(ctx context.Context) (response, error) {
 		return response{}, c.sessions.Rename(c.Session, c.Title)
 	case verbApprove:
 		return response{}, c.approve(ctx, c.Propose)
+	case verbUse:
+		return c.use(ctx)
 	case verbSend:
 		return c.onSession(ctx, c.send)
 	case verbWait:
@@ -111,15 +113,20 @@ func (c *call) approve(ctx context.Context, proposal Proposal) error {
 	if c.Agent == "" {
 		return nil
 	}
+	return c.ask(ctx, c.Agent, proposal, func() { c.notify("waiting for the user to approve this in the workbench") })
+}
+
+// ask puts an agent's proposal to the user, and calls waiting as it does so.
+func (s *Server) ask(ctx context.Context, agent string, proposal Proposal, waiting func()) error {
 	if err := proposal.check(); err != nil {
 		return err
 	}
-	proposal.Asker = "session " + c.Agent
-	if asker, err := c.sessions.Find(c.Agent); err == nil {
+	proposal.Asker = "session " + agent
+	if asker, err := s.sessions.Find(agent); err == nil {
 		proposal.Asker = fmt.Sprintf("%s in %q", asker.Harness.Name, asker.Name())
 	}
-	_ = c.sessions.RefreshSecrets() // a failure shows in the workbench
-	proposal.Dir = c.sessions.Paths.Abbreviate(proposal.Dir)
-	c.notify("waiting for the user to approve this in the workbench")
-	return c.Approvals.Ask(ctx, proposal.shown(c.sessions.Revealed))
+	_ = s.sessions.RefreshSecrets() // a failure shows in the workbench
+	proposal.Dir = s.sessions.Paths.Abbreviate(proposal.Dir)
+	waiting()
+	return s.Approvals.Ask(ctx, proposal.shown(s.sessions.Revealed))
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"battlelab/acp/crew/delegate"
 	"battlelab/acp/session"
 	"battlelab/store/library"
 )
@@ -23,18 +24,23 @@ type Server struct {
 	// Approvals is what agents are waiting for the user to answer.
 	Approvals *Approvals
 
-	sessions *session.Manager
-	library  *library.Library
-	stop     context.CancelFunc
-	running  sync.WaitGroup
+	sessions  *session.Manager
+	library   *library.Library
+	delegates *delegate.Delegates
+	linger    time.Duration
+	// ctx ends at Close.
+	ctx     context.Context
+	stop    context.CancelFunc
+	running sync.WaitGroup
 	// posting lines up templates, of which a session takes one at a time.
 	posting sync.Mutex
+	passes  passes
 }
 
 // Serve starts answering on the manager's Socket, and returns at once. A failure comes from [Approvals.Next].
-func Serve(sessions *session.Manager, lib *library.Library) *Server {
+func Serve(sessions *session.Manager, lib *library.Library, delegates *delegate.Delegates) *Server {
 	ctx, stop := context.WithCancel(context.Background())
-	s := &Server{Approvals: NewApprovals(), sessions: sessions, library: lib, stop: stop}
+	s := &Server{Approvals: NewApprovals(), sessions: sessions, library: lib, delegates: delegates, linger: linger, ctx: ctx, stop: stop}
 	s.running.Go(func() {
 		defer remove(sessions.Socket)
 		listener, err := listen(sessions.Socket)

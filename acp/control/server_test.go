@@ -24,14 +24,18 @@ func newManager(t *testing.T) *session.Manager {
 
 func serve(t *testing.T) (*Server, Client) {
 	sessions := newManager(t)
-	server := Serve(sessions, library.Open(sessions.Paths))
+	server := Serve(sessions, library.Open(sessions.Paths), nil)
 	t.Cleanup(server.Close)
 	client := Client{Socket: sessions.Socket}
+	awaitSocket(t, client)
+	return server, client
+}
+
+func awaitSocket(t *testing.T, client Client) {
 	mock.Eventually(t, "the socket to answer", func() bool {
 		_, err := client.call(t.Context(), request{Verb: verbList})
 		return err == nil
 	})
-	return server, client
 }
 
 func wantError(t *testing.T, err error, says string) {

@@ -5,7 +5,8 @@
 // one result the other way. Hanging up withdraws the request.
 //
 // What an agent asks for waits in [Approvals] until the user has answered. That prevents accidents and is
-// no sandbox: a caller says itself that it is an agent.
+// no sandbox: a caller says itself that it is an agent. A [Use] of a tool is different: it carries the
+// token of one session's start, and reaches only that session's children.
 package control
 
 import (
@@ -34,6 +35,7 @@ const (
 	verbRename  verb = "rename"
 	verbArchive verb = "archive"
 	verbApprove verb = "approve"
+	verbUse     verb = "use"
 )
 
 type request struct {
@@ -46,6 +48,8 @@ type request struct {
 	Title   string   `json:"title,omitempty"`
 	Force   bool     `json:"force,omitempty"`
 	Propose Proposal `json:"propose,omitzero"`
+	Token   string   `json:"token,omitempty"`
+	Use     Use      `json:"use,omitzero"`
 }
 
 // response is a notice if it has one, and otherwise the result.

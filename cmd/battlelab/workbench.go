@@ -57,8 +57,9 @@ func (a *app) workbench(ctx context.Context, dir string, launch launchFlags, lab
 	assistant := assist.New(sessions)
 	drivers := crew.New(assistant)
 	defer drivers.Close()
-	server := control.Serve(sessions, a.library)
+	server := control.Serve(sessions, a.library, drivers.Delegates)
 	defer server.Close()
+	sessions.Servers = server.Servers
 	options := tui.Options{Sessions: sessions, Approvals: server.Approvals, Library: a.library, Assistant: assistant, Crew: drivers, Dir: dir, Label: label}
 	if options.First, err = launch.first(sessions, dir); err != nil {
 		return err

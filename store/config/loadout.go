@@ -20,18 +20,21 @@ type Loadout struct {
 	Mode     string
 	Kits     []string
 	Env      Env
+	// Delegation lets the agent open child sessions itself, through tools.
+	Delegation bool
 }
 
 func (l *Loadout) read(v value) {
 	var route string
 	sound := v.fields(fields{
-		"harness": text(&l.Harness),
-		"route":   oneOf(&route, "acp", "terminal"),
-		"model":   text(&l.Model),
-		"effort":  text(&l.Effort),
-		"mode":    text(&l.Mode),
-		"kits":    l.readKits,
-		"env":     l.Env.read,
+		"harness":    text(&l.Harness),
+		"route":      oneOf(&route, "acp", "terminal"),
+		"model":      text(&l.Model),
+		"effort":     text(&l.Effort),
+		"mode":       text(&l.Mode),
+		"kits":       l.readKits,
+		"env":        l.Env.read,
+		"delegation": flag(&l.Delegation),
 	})
 	l.Terminal = route == "terminal"
 	if sound && l.Harness == "" {
@@ -57,6 +60,10 @@ func SaveLoadout(paths store.Paths, name string, l Loadout) error {
 	if l.Terminal {
 		route = "terminal"
 	}
+	delegation := Remove("loadout", name, "delegation")
+	if l.Delegation {
+		delegation = Set(Bool(true), "loadout", name, "delegation")
+	}
 	set := func(key string, v Value) Change { return Set(v.OmitEmpty(), "loadout", name, key) }
 	return Save(paths,
 		Set(Text(l.Harness), "loadout", name, "harness"),
@@ -66,6 +73,7 @@ func SaveLoadout(paths store.Paths, name string, l Loadout) error {
 		set("mode", Text(l.Mode)),
 		set("kits", Texts(l.Kits...)),
 		set("env", l.Env.value()),
+		delegation,
 	)
 }
 

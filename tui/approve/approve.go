@@ -1,4 +1,4 @@
-// Package approve puts to the user what agents ask to do through battlelab's commands.
+// Package approve puts to the user what agents ask to do through battlelab's commands and tools.
 //
 // A request never opens by itself, and opens on Refuse, so nothing that the user was typing can allow it.
 package approve

@@ -27,10 +27,12 @@ const allow = 1
 var answers = [...]string{"Refuse", allow: "Allow once"}
 
 var titles = map[control.Act]string{
-	control.Send:    "Let an agent send this message?",
-	control.Resume:  "Let an agent resume a session and send this?",
-	control.Launch:  "Let an agent start a session?",
-	control.Archive: "Let an agent archive a session?",
+	control.Send:     "Let an agent send this message?",
+	control.Resume:   "Let an agent resume a session and send this?",
+	control.Launch:   "Let an agent start a session?",
+	control.Archive:  "Let an agent archive a session?",
+	control.Delegate: "Let an agent delegate this task?",
+	control.Spawn:    "Let an agent spawn a session?",
 }
 
 // sheet is the dialog for one request.
@@ -103,6 +105,7 @@ func describe(p control.Proposal, width int) []string {
 	}
 	row("Asked by", p.Asker, theme.Plain)
 	row("Session", p.Target, theme.Plain)
+	row("Loadout", p.Loadout, theme.Plain)
 	row("Harness", p.Harness, theme.Plain)
 	if mode := cmp.Or(p.Mode, "the harness's own"); p.Unasked {
 		row("Mode", mode+" "+theme.Caution+" acts without asking you", theme.Warn)

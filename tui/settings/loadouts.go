@@ -42,6 +42,10 @@ func (l loadouts) describe(name string) (note, detail string) {
 		}
 		equipped = append(equipped, kit)
 	}
+	var delegation string
+	if stored.Delegation {
+		delegation = "the agent may ask to delegate and spawn"
+	}
 	if note = h.Name; unknown != nil {
 		h.Name = unknown.Error()
 	}
@@ -49,7 +53,7 @@ func (l loadouts) describe(name string) (note, detail string) {
 		note += theme.Dot + choices
 	}
 	return note, facts([2]string{"Harness", h.Name}, [2]string{"Route", route}, [2]string{"Applies", cmp.Or(choices, "the harness's defaults")},
-		[2]string{"Kits", strings.Join(equipped, ", ")}, [2]string{"Variables", variables(stored.Env)})
+		[2]string{"Kits", strings.Join(equipped, ", ")}, [2]string{"Variables", variables(stored.Env)}, [2]string{"Tools", delegation})
 }
 
 const kitGone = "missing or unreadable"
@@ -61,7 +65,7 @@ func (l loadouts) remove(name string) {
 
 func sameLoadout(a, b config.Loadout) bool {
 	return a.Harness == b.Harness && a.Terminal == b.Terminal && a.Model == b.Model && a.Effort == b.Effort && a.Mode == b.Mode &&
-		slices.Equal(a.Kits, b.Kits) && maps.Equal(a.Env, b.Env)
+		slices.Equal(a.Kits, b.Kits) && maps.Equal(a.Env, b.Env) && a.Delegation == b.Delegation
 }
 
 // kitsField lists the equipped kits first, since their order is that of their instructions.
@@ -110,13 +114,15 @@ func (l loadouts) edit(from string, isCopy bool) tea.Cmd {
 	}
 	kitsField, ticked := l.kitsField(stored.Kits)
 	routeField, envField := &form.Field{Label: "Route", Input: route}, l.envField("Environment", "variable", chosen.Env)
+	delegation := form.NewToggle("The agent may delegate and spawn, each time with your approval", stored.Delegation)
+	delegationField := &form.Field{Label: "Delegation", Input: delegation}
 	value := func() config.Loadout {
-		chosen.Terminal, chosen.Kits = route.Selected() == 1, ticked()
+		chosen.Terminal, chosen.Kits, chosen.Delegation = route.Selected() == 1, ticked(), delegation.On()
 		return chosen
 	}
 	d.closed = offers.cancel
 	d.fields = func() []*form.Field {
-		return slices.Concat(first, []*form.Field{offers.harnessField, routeField}, offers.fields(), []*form.Field{kitsField, envField})
+		return slices.Concat(first, []*form.Field{offers.harnessField, routeField}, offers.fields(), []*form.Field{kitsField, envField, delegationField})
 	}
 	d.changed = func() bool { return name.edited() || !sameLoadout(value(), stored) }
 	d.submit = func() tea.Cmd {

@@ -186,3 +186,13 @@ func TestAKitOfSeveralFilesIsEditedAndDeleted(t *testing.T) {
 	s.kitFileIs("style/a.md", "")
 	s.loadoutIs("careful", config.Loadout{Harness: "mock", Kits: []string{"broken"}})
 }
+
+func TestDelegationIsSwitchedOnAndOff(t *testing.T) {
+	s := onLoadouts(t, "[loadout.lead]\nharness = \"mock\"\n")
+	for _, on := range []bool{true, false} {
+		s.Press("enter")
+		s.Press("shift+tab", "space")
+		s.Press("ctrl+s")
+		s.loadoutIs("lead", config.Loadout{Harness: "mock", Delegation: on})
+	}
+}
