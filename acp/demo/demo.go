@@ -1,7 +1,8 @@
 // Package demo is a scripted ACP agent, and a sample home to try it in.
 //
-// The agent has no model, and never reads, runs or changes anything: a keyword in the prompt picks a
-// scene, and the scene is played to the client. To add one, write a function and list it in scenes.go.
+// The agent has no model, and runs nothing: a keyword in the prompt picks a scene, and the scene is played
+// to the client. To add one, write a function and list it in scenes.go. Its edits are only pretended,
+// except in a worktree inside [Options.Home].
 package demo
 
 import (
@@ -21,6 +22,8 @@ import (
 type Options struct {
 	// Pace is the delay between streamed words; other pauses are multiples of it. 0 means none.
 	Pace time.Duration
+	// Home is the throw-away folder in whose git worktrees the fix is really made. With "", no file is ever changed.
+	Home string
 }
 
 // Serve speaks ACP on in and out until in ends or ctx is done. In the second case it returns the
@@ -28,7 +31,7 @@ type Options struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	a := &agent{pace: options.Pace, serving: ctx, sessions: map[sdk.SessionId]*session{}, subagents: map[sdk.SessionId]context.CancelFunc{}}
+	a := &agent{pace: options.Pace, home: options.Home, serving: ctx, sessions: map[sdk.SessionId]*session{}, subagents: map[sdk.SessionId]context.CancelFunc{}}
 
 	// The connection starts handling requests before its constructor returns.
 	a.mu.Lock()
@@ -47,6 +50,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 type agent struct {
 	unsupported
 	pace    time.Duration
+	home    string
 	serving context.Context
 
 	mu        sync.Mutex

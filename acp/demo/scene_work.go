@@ -22,6 +22,13 @@ const testOutput = "=== RUN   TestTotal\n" +
 	"ok  \tshop/cart\t0.004s\n"
 
 func fixBug(t *turn) {
+	if dir := t.workshop(); dir != nil {
+		defer dir.Close()
+		if t.current(modeOption) != modePlan {
+			compete(t, dir)
+			return
+		}
+	}
 	const file = "cart/total.go"
 	steps := []string{"Find the cause", "Round once, at the end", "Run the tests"}
 	t.think("A total that is off by a cent usually means rounding in more than one place. I should read how lines are added up.")
@@ -35,7 +42,7 @@ func fixBug(t *turn) {
 	}
 	t.say("The rounding happens twice: for each line, and again for the sum. I will fix `" + file + "`.")
 	t.plan(steps, 1, true)
-	fixed := strings.Replace(totalSource, "math.Round(line.Net() * (1 + taxRate))", "line.Net() * (1 + taxRate)", 1)
+	fixed := strings.Replace(totalSource, roundedLine, plainLine, 1)
 	if !t.edit(file, totalSource, fixed) {
 		t.plan(steps, 1, false)
 		t.say("Understood: you rejected the edit, so this scripted scene ends with `" + file + "` as it was.")

@@ -60,13 +60,13 @@ func commands() sdk.SessionUpdate {
 
 func echo(t *turn) {
 	var b strings.Builder
-	b.WriteString("I am a scripted demo agent: there is no model here, and I never run or change anything. I received:\n\n")
+	b.WriteString("I am a scripted demo agent: there is no model here, and I touch nothing of yours. I received:\n\n")
 	b.WriteString(t.prompt.describe())
 	b.WriteString("\nPut one of these words in a message to play a scene:\n\n")
 	for _, s := range scenes {
 		fmt.Fprintf(&b, "- **%s**: %s\n", s.keyword, s.shows)
 	}
-	b.WriteString("\nOr let a supervisor keep me going:\n\n`/nohalt --until 'sh check.sh'`\n")
+	b.WriteString("\nOr put a supervisor over me, or start a battle:\n\n- `/nohalt --until 'sh check.sh'`\n- `/battle fix it`\n")
 	t.say(b.String())
 	for _, block := range t.prompt {
 		if block.Image != nil {

@@ -16,7 +16,7 @@ import (
 
 // The sample project's Go files end in .txt here, to keep them out of this module's build.
 //
-//go:embed sample
+//go:embed all:sample
 var sample embed.FS
 
 // Seed fills a throw-away home with a sample project, templates and variables, and returns the

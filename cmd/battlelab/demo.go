@@ -41,12 +41,15 @@ func runDemo(_ *app, cmd *cobra.Command, _ []string) (err error) {
 	if err != nil {
 		return err
 	}
-	settings := fmt.Sprintf("[harness.demo]\nname = \"Scripted agent\"\nacp = [%q, \"demo\", \"agent\"]\n", self)
+	settings := fmt.Sprintf("[harness.demo]\nname = \"Scripted agent\"\nacp = [%q, \"demo\", \"agent\", \"--home\", %q]\n", self, home) + demoLoadouts
 	if err := os.WriteFile(paths.Settings, []byte(settings), 0o600); err != nil {
 		return err
 	}
 	// With no PATH, no real harness can be started in a home that is about to be deleted.
-	a := appAt(paths, []string{"HOME=" + home})
+	a := appAt(paths, []string{"HOME=" + home, "GIT_CONFIG_NOSYSTEM=1"})
+	if err := a.readyBattle(cmd.Context(), project); err != nil {
+		return err
+	}
 	return a.workbench(cmd.Context(), project, launchFlags{harness: "demo"}, "demo: scripted, nothing is kept")
 }
 
@@ -62,5 +65,6 @@ func demoAgentCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().DurationVar(&options.Pace, "pace", 25*time.Millisecond, "the pause between two pieces of output")
+	cmd.Flags().StringVar(&options.Home, "home", "", "the throw-away folder in whose worktrees it may change files")
 	return cmd
 }
