@@ -190,3 +190,24 @@ func (s *Session) Hold() (release func(), err error) {
 		hold.Close()
 	}, nil
 }
+
+// unlisted makes rows for the sessions below one that its stored tree lacks, as where no transcripts are kept.
+func (m *Manager) unlisted(root, parent string, tree []transcript.Child) ([]transcript.Child, error) {
+	records, err := m.registry.Children(parent)
+	for _, record := range records {
+		if !slices.ContainsFunc(tree, func(row transcript.Child) bool { return row.ID == record.ID }) {
+			row := transcript.Child{
+				ID: record.ID, Session: record.ID, Project: record.Project, Kind: transcript.ChildDelegate,
+				Title: m.maskTitle(record.Title), Status: transcript.Pending,
+			}
+			if parent != root {
+				row.Parent, row.Of = parent, parent
+			}
+			tree = append(tree, row)
+		}
+		if record.Below > 0 && err == nil {
+			tree, err = m.unlisted(root, record.ID, tree)
+		}
+	}
+	return tree, err
+}

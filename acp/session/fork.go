@@ -61,6 +61,7 @@ func (s *Session) Fork(ctx context.Context) (*Session, error) {
 		Created: now, Active: now, Details: status.Details, Filing: registry.Filing{Named: status.Named},
 	}
 	record.Glyph, record.WasLive, record.Saves = 0, false, 0
+	record.Parent, record.Depth = "", 0 // no tree lists the copy
 	if record.Equipped {
 		if err := m.stamps().Of(record.ID).Put(record.ID, st); err != nil {
 			return nil, err

@@ -41,10 +41,23 @@ func (s *Session) reload() error {
 	s.followDraft(draft)
 	s.manager.publish(s)
 	s.mu.Unlock()
-	if current {
-		return nil
+	switch {
+	case !current:
+		return s.reread(record, queue)
+	case elsewhere != nil && record.Below > 0:
+		return s.followTree()
 	}
-	return s.reread(record, queue)
+	return nil
+}
+
+// followTree is for rows that change in another process while the record stands still.
+func (s *Session) followTree() error {
+	tree, err := s.manager.registry.Tree(s.id)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.restoreTree(tree)
+	s.manager.publish(s)
+	return err
 }
 
 func (s *Session) reread(record registry.Session, queue []registry.Message) error {
@@ -53,6 +66,9 @@ func (s *Session) reread(record registry.Session, queue []registry.Message) erro
 		return err
 	}
 	tree, err := s.manager.registry.Tree(record.ID)
+	if err == nil && record.Below > len(tree) {
+		tree, err = s.manager.unlisted(record.ID, record.ID, tree)
+	}
 	if err != nil {
 		return err
 	}

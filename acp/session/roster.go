@@ -151,12 +151,13 @@ func (m *Manager) Find(id string) (Status, error) {
 	return m.listed([]registry.Session{record}, m.holders())[0], nil
 }
 
-// Latest finds the last active session of a directory's project that is not archived.
+// Latest finds the last active session of a directory's project that is not archived, nor only in another's tree.
 func (m *Manager) Latest(dir string) (Status, error) {
 	stored, err := m.Stored()
 	project := projectOf(dir)
+	stored = slices.DeleteFunc(stored, func(status Status) bool { return status.Project != project || status.Archived })
 	for _, status := range stored {
-		if status.Project == project && !status.Archived {
+		if !slices.ContainsFunc(stored, func(parent Status) bool { return parent.ID == status.Parent }) {
 			return status, nil
 		}
 	}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"time"
 
 	"battlelab/store/transcript"
 )
@@ -26,6 +27,9 @@ func (s *Session) attach(child transcript.Child) {
 	n := s.tree.of(child.ID)
 	if n.Child == child {
 		return
+	}
+	if child.Running() && child.Awaited() && s.ownState() == Idle {
+		s.link.since = time.Now()
 	}
 	s.tree.put(n, child)
 	n.here, s.tree.attached = child.Running(), s.tree.version

@@ -25,6 +25,8 @@ var badges = map[session.State]Badge{
 	session.Failed:   {theme.Bad, theme.Failed, "failed"},
 }
 
+var workingBelow = Badge{theme.Good, "↓", "working below"}
+
 // Of is the badge for a session. unread says that it has output that the user has not seen.
 func Of(status session.Status, unread bool) Badge {
 	switch {
@@ -32,15 +34,19 @@ func Of(status session.Status, unread bool) Badge {
 		return Badge{theme.Keyword, "↗", "in another window"}
 	case status.Outside && !status.State.Live():
 		return Badge{theme.Keyword, "↗", "in its own UI"}
+	case status.Asker.ID != "" && status.State == session.Detached:
+		return badges[session.NeedsYou]
 	case status.Archived && !status.State.Live():
 		return Badge{theme.Dim, theme.Detached, "archived"}
+	case status.State == session.Detached && WorkingBelow(status) > 0:
+		return workingBelow
 	case status.State != session.Idle:
 	case status.LastTurn != nil && status.LastTurn.Reason == transcript.StopError:
 		return Badge{theme.Bad, theme.Failed, "turn failed"}
 	case unread:
 		return Badge{theme.Good, theme.Done, "unread"}
 	case WorkingBelow(status) > 0:
-		return Badge{theme.Good, "↓", "working below"}
+		return workingBelow
 	case status.Driven:
 		return Badge{theme.Good, "»", "supervised"}
 	}

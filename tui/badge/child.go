@@ -49,7 +49,9 @@ func ChildFacts(child transcript.Child, now time.Time) (facts []string) {
 	case child.NeedsYou:
 		needs := badges[session.NeedsYou]
 		facts = append(facts, needs.Style.Render(needs.Word))
-	case (child.Kind == transcript.ChildWorkflow || child.Kind == transcript.ChildSupervisor) && child.Phase != "":
+	case child.Session != "" && child.Owed && child.Status == transcript.Pending:
+		facts = append(facts, theme.Warn.Render("cut off"))
+	case child.Kind != transcript.ChildAgent && child.Session == "" && child.Phase != "":
 		facts = append(facts, theme.Accent.Render(child.Phase))
 	case child.Kind == transcript.ChildAgent && ticking && !child.Heard.IsZero() && since(child.Heard) >= quiet:
 		facts = append(facts, theme.Warn.Render("silent "+text.Duration(since(child.Heard))))

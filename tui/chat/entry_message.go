@@ -9,8 +9,8 @@ import (
 	"battlelab/tui/widget/text"
 )
 
-// supervisorMark stands where the user's own messages have the prompt.
-const supervisorMark = "»"
+// These stand where the user's own messages have the prompt.
+const supervisorMark, delegateMark = "»", "«"
 
 func userMessage(l *layout) {
 	l.lead = theme.Accent.Render(theme.Prompt)
@@ -18,6 +18,10 @@ func userMessage(l *layout) {
 	if supervised {
 		l.lead, style = theme.Keyword.Render(supervisorMark), theme.Keyword
 		l.addHeadline(headline{words: "Supervisor", style: theme.Keyword + theme.Bold})
+	}
+	delegated := l.entry.Author == transcript.ByDelegate
+	if delegated {
+		l.lead, style = theme.Keyword.Render(delegateMark), theme.Keyword
 	}
 	message := strings.TrimRight(l.entry.Text, "\n")
 	shown := opening(message)
@@ -33,7 +37,7 @@ func userMessage(l *layout) {
 		l.addHeadline(headline{mark: l.foldMark(), words: text.Count(lines, "more line"), style: theme.Dim})
 	}
 	images(l)
-	if author := l.entry.Author; author != "" && author != transcript.ByUser && !supervised {
+	if author := l.entry.Author; author != "" && author != transcript.ByUser && !supervised && !delegated {
 		from := "from a "
 		if author == transcript.ByAgent {
 			from = "from an "

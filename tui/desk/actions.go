@@ -5,7 +5,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"battlelab/acp/session"
 	"battlelab/tui/agent"
 	"battlelab/tui/keys"
 	"battlelab/tui/rail"
@@ -13,15 +12,14 @@ import (
 )
 
 var (
-	nextPane    = keys.Declare("desk.next_pane", "Move between composer, conversation and rail", "tab").Hint("next pane")
-	focusRail   = keys.Declare("desk.rail", "Go to the rail", "prefix l")
-	closeTab    = keys.Declare("desk.close_tab", "Close the tab; the session stays", "prefix w").Slash("close")
-	zoom        = keys.Declare("desk.zoom", "Terminal at full width, or not", "prefix z").Hint("zoom")
-	nextWaiting = keys.Declare("desk.next_waiting", "Next session that needs you", "prefix a")
+	nextPane  = keys.Declare("desk.next_pane", "Move between composer, conversation and rail", "tab").Hint("next pane")
+	focusRail = keys.Declare("desk.rail", "Go to the rail", "prefix l")
+	closeTab  = keys.Declare("desk.close_tab", "Close the tab; the session stays", "prefix w").Slash("close")
+	zoom      = keys.Declare("desk.zoom", "Terminal at full width, or not", "prefix z").Hint("zoom")
 )
 
-// NeedsYou reports whether a session waits for the user.
-func NeedsYou(t *tab.Tab) bool { return t.Status.State == session.NeedsYou }
+// NeedsYou reports whether a session waits for the user, and not only one below it.
+func NeedsYou(t *tab.Tab) bool { return t.Status.AsksItself }
 
 // Bindings implements [pane.Pane].
 func (d *Desk) Bindings() []keys.Binding {
@@ -66,7 +64,7 @@ func (d *Desk) focusNext() {
 
 // NextWaiting goes to the next session that needs the user. arrive brings this page on screen.
 func (d *Desk) NextWaiting(arrive func(then func() tea.Cmd) tea.Cmd) keys.Binding {
-	return nextWaiting.Do(func() tea.Cmd { return arrive(d.showNextWaiting) }).
+	return tab.NextWaiting.Do(func() tea.Cmd { return arrive(d.showNextWaiting) }).
 		Unless(keys.When(d.Count(NeedsYou) == 0, "No session needs you"))
 }
 

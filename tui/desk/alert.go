@@ -14,8 +14,10 @@ func (d *Desk) alert(before, now session.Status) tea.Cmd {
 	var what string
 	switch {
 	case len(now.Requests) > 0 && (len(before.Requests) == 0 || before.Requests[0].ID != now.Requests[0].ID),
-		now.State == session.NeedsYou && before.State != session.NeedsYou:
+		now.AsksItself && !before.AsksItself:
 		what = "needs you"
+	case d.answersParent(now):
+		return nil
 	case now.State == session.Failed && before.State != session.Failed:
 		what = "has failed"
 	case now.State == session.Idle && now.Halted() && !now.Driven && (before.State == session.Working || before.Driven || before.LastTurn != now.LastTurn) &&

@@ -9,6 +9,7 @@ import (
 
 	"battlelab/acp/session"
 	"battlelab/store/registry"
+	"battlelab/store/transcript"
 	"battlelab/tui/pane"
 	"battlelab/tui/rail"
 	"battlelab/tui/tab"
@@ -32,6 +33,8 @@ type Desk struct {
 	side   side
 	// handedTo has the sessions that took over from each.
 	handedTo map[string][]string
+	// recovered has the state in which each delegate of an earlier process was last looked at.
+	recovered map[string]transcript.Status
 	// hidden is set while the user is looking at another page or another window.
 	hidden bool
 	// wasLive has the sessions that the last workbench left live, and foreign counts conversations on offer for import.
@@ -44,7 +47,7 @@ type Desk struct {
 
 // New returns an empty desk. New sessions start in dir unless another session suggests otherwise.
 func New(shared tab.Shared, dir string) *Desk {
-	d := &Desk{Shared: shared, dir: dir, tabs: map[string]*tab.Tab{}, handedTo: map[string][]string{}}
+	d := &Desk{Shared: shared, dir: dir, tabs: map[string]*tab.Tab{}, handedTo: map[string][]string{}, recovered: map[string]transcript.Status{}}
 	d.side.tabs = d.sideTabs()
 	d.rail = rail.New(rail.Options{
 		ArchiveDays: shared.Sessions.Settings.ArchiveDays, Now: time.Now,

@@ -35,6 +35,7 @@ func (d *Desk) apply(updates []session.Update) tea.Cmd {
 		before, unseen := t.Status, t != d.current || d.hidden
 		t.Apply(update)
 		d.noteHandoff(now)
+		cmds = append(cmds, d.recoverAnswers(t))
 		// What a start replays is no news.
 		news := len(update.Entries) > 0 && (now.State == session.Working || now.LastTurn != before.LastTurn)
 		t.Unread = unseen && (t.Unread || news)

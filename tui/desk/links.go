@@ -17,9 +17,12 @@ func (d *Desk) noteHandoff(status session.Status) {
 	}
 }
 
-// links lists the other ends of the current session's handoffs, but for those that have been deleted.
+// links lists the current session's parent and the other ends of its handoffs, but for those that have been deleted.
 func (d *Desk) links() (links []overview.Link) {
 	status := &d.current.Status
+	if row := d.rail.Row(status.Parent); row != nil {
+		links = append(links, overview.Link{ID: row.ID, Title: row.Title, Parent: true})
+	}
 	for i, id := range append([]string{status.HandedFrom}, d.handedTo[status.ID]...) {
 		if row := d.rail.Row(id); row != nil {
 			links = append(links, overview.Link{ID: id, Title: row.Title, Source: i == 0})
@@ -36,6 +39,6 @@ func (d *Desk) followLink() tea.Cmd {
 	if len(items) == 1 {
 		return items[0].Do()
 	}
-	dialog.Pick(d.Host, "Linked by a handoff", items, 0)
+	dialog.Pick(d.Host, "Linked sessions", items, 0)
 	return nil
 }

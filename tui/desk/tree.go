@@ -1,6 +1,8 @@
 package desk
 
 import (
+	"cmp"
+
 	tea "charm.land/bubbletea/v2"
 
 	"battlelab/acp/session"
@@ -22,19 +24,22 @@ func (d *Desk) below(id string) tree.Source {
 	answer := source.Answer
 	source.Answer = func() tea.Cmd { return d.openThen(id, answer) }
 	source.Supervisor = func(child string) tea.Cmd { return d.showSupervisor(id, child) }
+	source.Session, source.Run, source.StopRun = d.Open, d.openRun, d.stopRun
 	return source
 }
 
 // treeBinding opens the tree of the session on screen and takes the keys there, or closes it and brings them back.
 func (d *Desk) treeBinding() keys.Binding {
 	t := d.current
+	// A child with no row of its own is in another session's tree.
+	top := cmp.Or(d.tabs[d.rail.Listed(t.Status.ID)], t)
 	return tab.ShowTree.Call(func() {
-		if d.rail.CloseTree(t.Status.ID) {
+		if d.rail.CloseTree(top.Status.ID) {
 			t.Arrive()
 			return
 		}
 		d.rail.ClearFilter()
-		d.rail.OpenTree(t.Status)
+		d.rail.OpenTree(top.Status)
 		t.SetFocus(tab.Elsewhere)
-	}).Unless(keys.When(t.Status.Below == 0, "Nothing has run below this session"))
+	}).Unless(keys.When(top.Status.Below == 0, "Nothing has run below this session"))
 }

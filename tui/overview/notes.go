@@ -14,7 +14,7 @@ import (
 var (
 	AskRecap   = keys.Declare("session.recap", "Recap the session, by the model").Slash("recap")
 	AskReview  = keys.Declare("session.review", "Review whether the session needs you, by the model").Slash("triage")
-	FollowLink = keys.Declare("session.linked", "Go to the other end of a handoff").Slash("linked")
+	FollowLink = keys.Declare("session.linked", "Go to the parent, or to the other end of a handoff").Slash("linked")
 )
 
 // Extras is what the Overview shows beside a session's status. Its text is safe to show.
@@ -29,15 +29,20 @@ type Note struct {
 	Outdated bool
 }
 
-// Link is the other session of a handoff.
+// Link is a parent, or the other session of a handoff.
 type Link struct {
 	ID, Title string
 	// Source is set where this session took over from that one.
 	Source bool
+	// Parent is set where this session was opened for that one.
+	Parent bool
 }
 
-// Label says which way the handoff went.
+// Label says how the two are linked.
 func (l Link) Label() string {
+	if l.Parent {
+		return "Parent"
+	}
 	if l.Source {
 		return "Taken from"
 	}

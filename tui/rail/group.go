@@ -43,11 +43,14 @@ func (t *timeline) read() []*Row {
 }
 
 // sessions is some of a project's rows.
-type sessions struct{ kept, archived timeline }
+type sessions struct{ kept, archived, nested timeline }
 
 func (s *sessions) place(row *Row) *timeline {
 	if row.Archived {
 		return &s.archived
+	}
+	if row.nested {
+		return &s.nested
 	}
 	return &s.kept
 }

@@ -34,8 +34,10 @@ type Options struct {
 
 // Rail is the pane.
 type Rail struct {
-	options  Options
-	byID     map[string]*Row
+	options Options
+	byID    map[string]*Row
+	// children has the rows that name each id as their parent.
+	children map[string][]*Row
 	projects map[string]*group
 	ends     map[string]int
 	pinned   []string
@@ -77,7 +79,7 @@ func New(options Options) *Rail {
 	}
 	const longestFilter, likelyHeight = 200, 50
 	return &Rail{
-		options: options, byID: map[string]*Row{}, projects: map[string]*group{}, ends: map[string]int{},
+		options: options, byID: map[string]*Row{}, children: map[string][]*Row{}, projects: map[string]*group{}, ends: map[string]int{},
 		filter: editor.New(editor.Options{SingleLine: true, Limit: longestFilter}), height: likelyHeight,
 	}
 }
@@ -90,13 +92,17 @@ func (r *Rail) Set(status session.Status, unread bool) {
 			r.arranged = false
 		}
 	}
+	defer r.renest(status.ID)
 	switch {
 	case row == nil:
-		row = new(Row)
+		if row = new(Row); next.parent != "" {
+			r.children[next.parent] = append(r.children[next.parent], row)
+		}
 		if r.byID[status.ID] = row; status.ID == r.current {
 			r.selected = item{row: row}
 		}
 	case row.group == next.group && row.active == next.active && row.Archived == next.Archived && row.Title == next.Title:
+		next.nested = row.nested
 		*row = next
 		return
 	default:
@@ -115,6 +121,8 @@ func (r *Rail) Remove(id string) {
 	r.CloseTree(id)
 	delete(r.byID, id)
 	r.unfile(row)
+	r.disown(row)
+	r.renest(id)
 	if g := row.group; len(g.all.kept.rows)+len(g.all.archived.rows) == 0 {
 		delete(r.projects, g.dir)
 		r.groups = slices.DeleteFunc(r.groups, func(other *group) bool { return other == g })
@@ -140,6 +148,7 @@ func (r *Rail) groupOf(dir string) *group {
 }
 
 func (r *Rail) file(row *Row) {
+	row.nested = r.nests(row)
 	row.group.all.place(row).add(row)
 	r.sift(row)
 	r.arranged = false
@@ -189,11 +198,12 @@ func (r *Rail) SetPinned(projects []string) { r.pinned, r.arranged = slices.Clon
 func (r *Rail) Row(id string) *Row { return r.byID[id] }
 
 // Rows lists the sessions that are not archived, in the rail's order, whatever the filter.
+// Those that are only in a tree come last in their project.
 func (r *Rail) Rows() []*Row {
 	r.arrange()
 	rows := make([]*Row, 0, len(r.byID))
 	for _, g := range r.groups {
-		rows = append(rows, g.all.kept.read()...)
+		rows = append(append(rows, g.all.kept.read()...), g.all.nested.read()...)
 	}
 	return rows
 }
@@ -204,7 +214,7 @@ func (r *Rail) SetCurrent(id string) {
 		r.ClearFilter()
 	}
 	if r.current = id; r.byID[id] != nil {
-		r.selected, r.scrolled = item{row: r.byID[id]}, false
+		r.selected, r.scrolled = r.itemOf(r.byID[id]), false
 	}
 }
 

@@ -24,6 +24,10 @@ type Row struct {
 	below               int32
 	runningBelow, draft bool
 	tree                *tree.Outline
+	// nested is set while the session is listed in its parent's tree alone.
+	nested bool
+	// asker names the session below that needs the user.
+	parent, asker string
 	// context is a percentage, or negative where it is unknown.
 	context          int8
 	harness, loadout string
@@ -39,7 +43,10 @@ func rowOf(status *session.Status, unread bool, g *group) Row {
 		Archived: status.Archived, WasLive: status.WasLive, Elsewhere: status.Elsewhere != nil,
 		draft: status.HasDraft, context: -1, harness: status.Harness.Name, loadout: status.Loadout,
 		active: status.Active.UnixMilli(), since: status.Active.UnixMilli(), group: g,
-		below: int32(status.Below), runningBelow: status.RunningBelow > 0,
+		below: int32(status.Below), runningBelow: status.RunningBelow > 0, parent: status.Parent,
+	}
+	if status.Asker.ID != "" && !status.AsksItself {
+		row.asker = session.ChildName(status.Asker)
 	}
 	if status.Usage.Used > 0 && status.Usage.Size > 0 {
 		row.context = int8(status.Usage.Percent())

@@ -1,6 +1,7 @@
 package rail
 
 import (
+	"cmp"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -19,12 +20,21 @@ var (
 func (r *Rail) OpenTree(status session.Status) {
 	if row := r.byID[status.ID]; row != nil && row.tree == nil {
 		row.tree, r.arranged = tree.New(status.Tree), false
+		row.tree.Away = func(project string) string { return r.away(row, project) }
 		r.opened = append(r.opened, row)
 		r.selected, r.scrolled, r.reveal = item{group: row.group, row: row}, false, true
 		if row.Archived {
 			row.group.unfolded = true
 		}
 	}
+}
+
+// away names a project, unless it is a row's own.
+func (r *Rail) away(row *Row, project string) string {
+	if project == row.Project {
+		return ""
+	}
+	return cmp.Or(r.projects[project], &group{dir: project}).name()
 }
 
 // CloseTree reports whether a session's tree was open.

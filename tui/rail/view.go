@@ -180,7 +180,7 @@ func (g *group) heading(width int) string {
 // look is the cell that leads an item, and the style of its name.
 func (r *Rail) look(it item) (lead string, name theme.Style) {
 	lead = " "
-	if _, inTree := it.treeRow(); !inTree && it.row != nil && it.row.ID == r.current {
+	if r.isCurrent(it) {
 		lead, name = theme.Accent.Render(theme.Cursor), theme.Bold
 	}
 	if it == r.selected && r.focused {
@@ -230,6 +230,9 @@ func (r *Row) details(width int, now time.Time) string {
 		}
 		room -= 1 + text.Width(part)
 		return " " + style.Render(part)
+	}
+	if r.asker != "" {
+		return text.Cut(" "+state+" "+theme.Warn.Render(r.asker), width)
 	}
 	var draft, context, loadout string
 	if r.draft {

@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/acp/crew/delegate"
 	"battlelab/acp/crew/supervisor"
 	"battlelab/acp/session"
 	"battlelab/store/library"
@@ -23,6 +24,9 @@ func (t *Tab) commands() []composer.Command {
 			command := composer.Command{Name: binding.Command, Description: binding.Label, Ours: true}
 			if kind := supervisor.Kind(command.Name); kind == supervisor.NoHalt || kind == supervisor.Forever {
 				command.Hint = kind.Hint()
+			}
+			if command.Name == "delegate" || command.Name == "spawn" {
+				command.Hint = delegate.Hint
 			}
 			all = append(all, command)
 		}

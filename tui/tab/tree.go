@@ -15,6 +15,9 @@ import (
 // ShowTree is bound by the page, which has the rail.
 var ShowTree = keys.Declare("session.tree", "Tree of what runs below it", "prefix g").Slash("tree")
 
+// NextWaiting is the page's too.
+var NextWaiting = keys.Declare("desk.next_waiting", "Next session that needs you", "prefix a")
+
 // Below opens and stops the session's children.
 func (t *Tab) Below() tree.Source {
 	return tree.Source{
@@ -40,6 +43,9 @@ func (t *Tab) Below() tree.Source {
 func (t *Tab) heard() time.Time {
 	last := t.Status.Heard
 	for _, child := range t.Status.Tree {
+		if child.Kind.Crewed() && child.Awaited() && child.Running() {
+			return time.Now() // its own tab says if it is silent
+		}
 		if child.Awaited() && child.Heard.After(last) {
 			last = child.Heard
 		}

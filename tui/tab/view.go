@@ -110,6 +110,10 @@ func (t *Tab) activity(width int) (lines []string) {
 		return append(lines, t.problem(width)...)
 	case s.Elsewhere != nil:
 		state = theme.Dim.Render(theme.Detached + " live in " + s.Elsewhere.String())
+	case s.Asker.ID != "" && !s.AsksItself:
+		hint := text.Hint(NextWaiting.Key(), "goes there")
+		asker := text.Cut(session.ChildName(s.Asker), max(width-text.Width(state+hint+theme.Dot+theme.Dot), 8))
+		state = text.Join(state, theme.Warn.Render(asker), hint)
 	case s.Archived && s.State == session.Detached:
 		state = theme.Dim.Render(theme.Detached + " archived" + theme.Dot + "a message brings it back")
 	case s.State == session.Detached:

@@ -43,9 +43,15 @@ func (o *Outline) Draw(row Row, lead string, name theme.Style, width int, now ti
 	indent := 2 + max(min(row.depth*step, width-4-shortestName), 0)
 	room := width - indent - 2
 	label := name.Render(text.Cut(badge.ChildLabel(*row.Child), room))
+	facts := badge.ChildFacts(*row.Child, now)
+	if row.Child.Project != "" && o.Away != nil {
+		if away := o.Away(row.Child.Project); away != "" {
+			facts = append([]string{theme.Keyword.Render(text.Cut(away, max(room-len(" needs you"), room/2)))}, facts...)
+		}
+	}
 	return []string{
 		lead + text.Spaces(indent-1) + badge.ChildMark(*row.Child) + " " + label,
-		text.Spaces(indent+2) + fitting(badge.ChildFacts(*row.Child, now), room),
+		text.Spaces(indent+2) + fitting(facts, room),
 	}
 }
 

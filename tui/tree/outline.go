@@ -16,8 +16,8 @@ type part struct {
 // parts are the outline's headings, in order. A child goes under the first that takes it, with all that runs below it.
 var parts = []part{
 	{"Supervisors", func(child transcript.Child) bool { return child.Kind == transcript.ChildSupervisor }},
-	{"Agents", func(child transcript.Child) bool { return !child.Streams }},
-	{"Sessions", func(child transcript.Child) bool { return child.Streams }},
+	{"Agents", func(child transcript.Child) bool { return !child.Streams && !child.Kind.Crewed() }},
+	{"Sessions", func(transcript.Child) bool { return true }},
 }
 
 // Key names a row of an outline, wherever it moves to. The zero value names none.
@@ -25,6 +25,9 @@ type Key struct {
 	child string
 	fold  bool
 }
+
+// KeyOf names a child's row.
+func KeyOf(child string) Key { return Key{child: child} }
 
 // Row is a child, or else the fold over those that had finished.
 type Row struct {
@@ -44,6 +47,9 @@ func (r Row) Key() Key {
 
 // Outline is one session's tree, from when it is opened until it is closed.
 type Outline struct {
+	// Away, if set, names the project that a session works in, or gives "" for the tree's own.
+	Away func(project string) string
+
 	children []transcript.Child
 	// past has the children that had finished at the opening, and have had nothing at work in or below them since.
 	past     map[string]bool

@@ -19,7 +19,7 @@ import (
 	"battlelab/tui/widget/text"
 )
 
-var stop = keys.Declare("tree.stop", "Stop the supervisor, subagent, workflow or background command", "ctrl+x").Hint("stop it")
+var stop = keys.Declare("tree.stop", "Stop the supervisor, subagent, session, workflow or background command", "ctrl+x").Hint("stop it")
 
 // Source is the session whose children are shown.
 type Source struct {
@@ -33,12 +33,17 @@ type Source struct {
 	Answer func() tea.Cmd
 	// Supervisor opens the Agent tab on a supervisor, and StopSupervisor ends one.
 	Supervisor, StopSupervisor func(id string) tea.Cmd
+	// Session goes to a delegate or a spawn. Run and StopRun act on a run of one of our workflows.
+	Session, Run, StopRun func(id string) tea.Cmd
 }
 
 // Stopping is the key that stops a child.
 func (s Source) Stopping(child transcript.Child) keys.Binding {
 	if child.Kind == transcript.ChildSupervisor {
 		return stop.Do(func() tea.Cmd { return s.StopSupervisor(child.ID) }).Unless(keys.When(child.Status.Finished(), "It has ended"))
+	}
+	if child.Kind == transcript.ChildRun {
+		return stop.Do(func() tea.Cmd { return s.StopRun(child.ID) }).Unless(keys.When(child.Status.Finished(), "It has ended"))
 	}
 	return stop.Call(func() {
 		s.Stop(child.ID)
@@ -48,8 +53,13 @@ func (s Source) Stopping(child transcript.Child) keys.Binding {
 
 // Open shows a child in a dialog, and follows it until that is closed.
 func (s Source) Open(child transcript.Child) tea.Cmd {
-	if child.Kind == transcript.ChildSupervisor {
+	switch {
+	case child.Kind == transcript.ChildSupervisor:
 		return s.Supervisor(child.ID)
+	case child.Kind == transcript.ChildRun:
+		return s.Run(child.ID)
+	case child.Session != "":
+		return s.Session(child.Session)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	v := &viewer{Source: s, opened: child, end: cancel, chat: chat.New(s.Host, s.Status.Dir)}

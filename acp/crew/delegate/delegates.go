@@ -93,7 +93,7 @@ func (d *Delegates) Plan(parent *session.Session, task Task) (spec session.Spec,
 	if spec.Harness == harness.Shell {
 		return spec, errors.New("a shell would run the task as a command; name an agent's loadout")
 	}
-	if spec.Dir, err = d.directory(status.Dir, task.Dir); err != nil {
+	if spec.Dir, err = session.Directory(d.sessions.Paths.Expand(cmp.Or(task.Dir, "."), status.Dir)); err != nil {
 		return spec, err
 	}
 	_, err = d.sessions.Describe(spec)

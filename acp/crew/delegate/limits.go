@@ -2,8 +2,6 @@ package delegate
 
 import (
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"battlelab/acp/session"
 	"battlelab/store/transcript"
@@ -37,14 +35,4 @@ func (d *Delegates) room(parent session.Status, task Task, opens bool) error {
 		return fmt.Errorf("%d sessions were opened for this job, which is the most; send one of them a follow-up", opened)
 	}
 	return nil
-}
-
-func (d *Delegates) directory(from, dir string) (string, error) {
-	if dir == "~" || strings.HasPrefix(dir, "~/") {
-		dir = d.sessions.Paths.Home + dir[1:]
-	}
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(from, dir)
-	}
-	return session.Directory(dir)
 }
