@@ -22,7 +22,7 @@ func doctorCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the settings, loadouts, kits and each harness, and say what to install or sign in to",
+		Short: "Check the settings, loadouts, kits, workflows and each harness, and say what to install or sign in to",
 		Args:  cobra.NoArgs,
 		RunE: does(func(a *app, cmd *cobra.Command, _ []string) error {
 			sessions, err := a.sessions()
@@ -56,7 +56,7 @@ type finding struct {
 
 	summary string
 	minor   bool
-	// setting is set for a loadout or the kits, as against a harness.
+	// setting is set for a loadout, the kits or a workflow, as against a harness.
 	setting bool
 }
 
@@ -81,7 +81,7 @@ func examine(ctx context.Context, sessions *session.Manager) []finding {
 	return findings
 }
 
-// examineLoadouts tries each loadout as far as that takes no process, for the current directory, and reads every kit.
+// examineLoadouts tries each loadout as far as that takes no process, for the current directory, and reads every kit and workflow.
 func examineLoadouts(sessions *session.Manager) (findings []finding) {
 	note := func(id, name, summary string, err error) {
 		f := finding{ID: sessions.Redactor.Text(id), Name: name, Ready: err == nil, summary: sessions.Redactor.Text(summary), setting: true}
@@ -103,6 +103,15 @@ func examineLoadouts(sessions *session.Manager) (findings []finding) {
 	}
 	if _, err := config.Kits(sessions.Paths); err != nil {
 		note("kits", "Kits", "", err)
+	}
+	workflows, err := config.Workflows(sessions.Paths)
+	if err != nil {
+		note("workflows", "Workflows", "", err)
+	}
+	for _, w := range workflows {
+		if !w.BuiltIn {
+			note("workflow "+w.Name, sessions.Redactor.Text(w.Name), "Its file has no mistakes.", w.Problem)
+		}
 	}
 	return findings
 }
