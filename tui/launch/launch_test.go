@@ -86,3 +86,19 @@ loadout.c = { harness = "shell", env = { STAGE = "its-value" } }
 func TestAMistakeInTheSettingsLeavesTheHarnesses(t *testing.T) {
 	openWith(t, "[loadout.a]\nharnes = 1\n").Sees("Claude Code", "no loadouts are listed", "2:")
 }
+
+func TestTheWorktreeSwitchExplainsBadInputAndStartsNothing(t *testing.T) {
+	d := openWith(t, `loadout.a = { harness = "shell" }`)
+	d.Press("pgup", "ctrl+s", "tab", "tab")
+	d.Type("../outside")
+	d.Press("enter")
+	d.Sees("Files to copy", "../outside cannot be copied")
+	d.Press("ctrl+u")
+	d.Type(".env, local/*")
+	d.Press("enter")
+	d.Sees("a new branch · copies .env, local/*")
+	d.Press("enter")
+	d.Sees("is not in a git repository")
+	d.Press("esc", "ctrl+g")
+	d.Lacks("a new branch")
+}

@@ -19,7 +19,9 @@ type worktreeForm struct {
 	launcher             *launcher
 	dir                  string
 	branch, setup, files *editor.Editor
-	untouched            string
+	// last is the field below which a mistake is shown.
+	last      *form.Field
+	untouched string
 }
 
 func (l *launcher) editWorktree() tea.Cmd {
@@ -30,10 +32,11 @@ func (l *launcher) editWorktree() tea.Cmd {
 		}
 		f := &worktreeForm{launcher: l, dir: dir, branch: line(l.tree.branch), setup: line(saved.Setup), files: line(strings.Join(saved.Copy, ", "))}
 		f.untouched = f.typed()
+		f.last = &form.Field{Label: "Files to copy", Note: "kept for this project", Help: "Between commas, such as .env, config/*.local. Never merged.", Input: f.files}
 		f.Form = form.New(
 			&form.Field{Label: "Branch", Help: "A new name, for this session. Left blank, one is made up.", Input: f.branch},
 			&form.Field{Label: "Set-up command", Note: "kept for this project", Help: "Runs at the top of each new worktree, such as npm ci.", Input: f.setup},
-			&form.Field{Label: "Files to copy", Note: "kept for this project", Help: "Between commas, such as .env, config/*.local. Never merged.", Input: f.files})
+			f.last)
 		l.host.Open(f)
 		return nil
 	})
@@ -45,7 +48,7 @@ func (f *worktreeForm) typed() string {
 
 func (f *worktreeForm) Title() string { return "Worktree" }
 
-func (f *worktreeForm) Size() (width, height int) { return 64, 11 }
+func (f *worktreeForm) Size() (width, height int) { return 64, 13 }
 
 func (f *worktreeForm) Bindings() []keys.Binding {
 	return append([]keys.Binding{dialog.Accept.Do(f.save).Hinted("save"), editWorktree.Do(f.save), dialog.Closing(f.launcher.host, f)}, f.Form.Bindings()...)
@@ -67,8 +70,14 @@ func (f *worktreeForm) save() tea.Cmd {
 			options.Copy = append(options.Copy, name)
 		}
 	}
-	return pane.Attempt(l.host, func() error { return worktree.Save(l.Sessions, f.dir, options) }, func() {
+	save := func() (struct{}, error) { return struct{}{}, worktree.Save(l.Sessions, f.dir, options) }
+	return l.host.Hold(pane.Async(save, func(_ struct{}, err error) tea.Cmd {
+		if err != nil {
+			f.last.Error = l.show(err.Error())
+			return nil
+		}
 		l.tree = tree{on: true, chosen: true, branch: options.Branch, saved: options}
 		l.host.Close(f)
-	})
+		return nil
+	}))
 }
