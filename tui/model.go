@@ -14,6 +14,7 @@ import (
 	"battlelab/tui/gallery"
 	"battlelab/tui/keys"
 	"battlelab/tui/logbook"
+	"battlelab/tui/missions"
 	"battlelab/tui/pane"
 	"battlelab/tui/settings"
 	"battlelab/tui/tab"
@@ -50,13 +51,18 @@ func newModel(ctx context.Context, options Options) *model {
 		History: composer.NewHistory(), Files: composer.NewFiles(), Actions: m.actions,
 	}, options.Dir)
 	m.page = m.desk
-	book := logbook.New(ctx, m, logbook.Options{Sessions: options.Sessions, Assistant: options.Assistant, Dir: options.Dir, Show: func(id string) tea.Cmd {
-		return m.toDesk(func() tea.Cmd { return m.desk.Open(id) })
-	}})
+	show := func(id string) tea.Cmd { return m.toDesk(func() tea.Cmd { return m.desk.Open(id) }) }
+	book := logbook.New(ctx, m, logbook.Options{Sessions: options.Sessions, Assistant: options.Assistant, Dir: options.Dir, Show: show})
+	var control *missions.Page
+	control = missions.New(ctx, m, missions.Options{
+		Missions: options.Crew.Missions, Assistant: options.Assistant, Dir: options.Dir, Show: show,
+		Shown: func() bool { return m.page == pane.Page(control) },
+	})
 	m.pages = []page{
 		{m.desk, "Sessions", keys.Sessions},
 		{m.libraryPage(options, book.OfferErase), "Library", keys.Library},
 		{book, "Logbook", keys.Logbook},
+		{control, "Missions", keys.Missions},
 		{settings.New(m, options.Assistant), "Settings", keys.Settings},
 	}
 	if options.First != nil {

@@ -36,7 +36,7 @@ func (m *model) draw() pane.Frame {
 		small := fmt.Sprintf("battlelab needs at least %dx%d.", minWidth, minHeight)
 		return pane.Frame{Lines: text.Wrap(small, m.width, theme.Plain)}.Sized(m.height)
 	}
-	frame := pane.Frame{Lines: []string{m.topBar()}}
+	frame := pane.Frame{Lines: m.topBar()}
 	frame.Stack(m.banner(), " ", 1)
 	room := m.height - len(frame.Lines) - 1
 	m.zones.Add(0, len(frame.Lines), m.width, room, m.page.Update)
@@ -50,21 +50,45 @@ func (m *model) draw() pane.Frame {
 	return frame
 }
 
-func (m *model) topBar() string {
-	right := text.Join(m.desk.Offer(), theme.Warn.Render(m.label))
+// topBar is one line, unless an offer would crowd the pages out: that then goes below.
+func (m *model) topBar() []string {
+	brand := " " + (theme.Accent + theme.Bold).Render("BattleLab") + " "
+	room := m.width - 3 - text.Width(brand)
+	right := theme.Warn.Render(m.label)
 	if n := m.desk.Count(desk.NeedsYou) + m.inbox.Count(); n == 1 {
 		right = text.Join(right, (theme.Warn + theme.Bold).Render("1 needs you"))
 	} else if n > 1 {
 		right = text.Join(right, (theme.Warn + theme.Bold).Render(fmt.Sprint(n, " need you")))
 	}
+	var below []string
+	if offer := m.desk.Offer(); len(m.pagesWithin(room-text.Width(text.Join(offer, right)))) == len(m.pages) {
+		right = text.Join(offer, right)
+	} else if offer != "" {
+		below = append(below, text.Spread("", text.Cut(offer, m.width-3), m.width-1))
+	}
 	m.zones.Add(m.width-1-text.Width(right), 0, text.Width(right), 1, pane.OnClick(m.inbox.Open))
-	left := " " + (theme.Accent + theme.Bold).Render("BattleLab") + " "
-	for _, p := range m.pages {
+	left := brand
+	for _, p := range m.pagesWithin(room - text.Width(right)) {
 		left += "  "
 		m.zones.Add(text.Width(left), 0, text.Width(p.name), 1, pane.OnClick(func() tea.Cmd { return m.show(p.Page, nil) }))
 		left += text.Tab(p.name, p.Page == m.page)
 	}
-	return text.Spread(left, right, m.width-1)
+	return append([]string{text.Spread(left, right, m.width-1)}, below...)
+}
+
+// pagesWithin leaves out the last pages, but never the current one, so that no name is cut.
+func (m *model) pagesWithin(room int) []page {
+	for _, p := range m.pages {
+		room -= len(p.name) + 2
+	}
+	pages := slices.Clone(m.pages)
+	for i := len(pages) - 1; i >= 0 && room < 0; i-- {
+		if pages[i].Page != m.page {
+			room += len(pages[i].name) + 2
+			pages = slices.Delete(pages, i, i+1)
+		}
+	}
+	return pages
 }
 
 func (m *model) banner() pane.Frame {

@@ -10,6 +10,7 @@ var (
 	Sessions    = Declare("workbench.sessions", "Sessions page", "prefix 1")
 	Library     = Declare("workbench.library", "Library page", "prefix 2").Slash("library")
 	Logbook     = Declare("workbench.logbook", "Logbook page", "prefix 3").Slash("logbook")
+	Missions    = Declare("workbench.missions", "Missions page", "prefix 4").Slash("missions")
 	Settings    = Declare("workbench.settings", "Settings page", "prefix 5").Slash("settings")
 	Help        = Declare("workbench.help", "Help: all keys", "prefix ?", "f1").Slash("help")
 	Quit        = Declare("workbench.quit", "Quit", "prefix q").Slash("quit")

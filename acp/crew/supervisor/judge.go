@@ -2,11 +2,9 @@ package supervisor
 
 import (
 	"context"
-	"strings"
 
 	"battlelab/acp/assist/digest"
 	"battlelab/acp/session"
-	"battlelab/store/transcript"
 )
 
 // Judge decides what follows a halt. Its context ends when the session moves on, and the verdict is then dropped.
@@ -29,12 +27,12 @@ type Round struct {
 
 // safeGoal is the goal as an excerpt would have it, since it may be a message with a credential in it.
 func (r Round) safeGoal() string {
-	source := digest.Source{Redactor: r.Session.Redactor, Entries: []transcript.Entry{{Kind: transcript.KindUser, Text: r.Goal}}}
-	var goal strings.Builder
-	for _, turn := range source.Excerpt(digest.Bounds{Head: 6000, Tail: 2000}) {
-		goal.WriteString(turn.Text)
+	const head, tail = 6000, 2000
+	goal := digest.Safe(r.Session.Redactor, r.Goal)
+	if len(goal) > head+tail {
+		return digest.Start(goal, head) + digest.End(goal, tail)
 	}
-	return goal.String()
+	return goal
 }
 
 // Verdict is a judge's word on a round. Its text must be masked.
