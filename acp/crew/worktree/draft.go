@@ -60,7 +60,7 @@ func (d *draft) uncover(ctx context.Context) error {
 	entries, err := d.list(ctx, "ls-files", "-z", "-v")
 	var paths strings.Builder
 	for _, entry := range entries {
-		if tag, path, _ := strings.Cut(entry, " "); strings.Contains("hsS", tag) {
+		if tag, path, _ := strings.Cut(entry, " "); strings.ContainsAny(tag, "hsS") {
 			if _, err := os.Lstat(filepath.Join(d.dir, path)); err == nil {
 				paths.WriteString(path + "\x00")
 			}
