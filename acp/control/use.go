@@ -79,13 +79,13 @@ func (u use) loadouts() (string, error) {
 	targets, err := u.sessions.Targets()
 	var lines []string
 	for _, target := range targets {
-		line := cmp.Or(target.Spec.Loadout, target.Spec.Harness) + ": " + target.HarnessName
+		facts := []string{target.HarnessName}
 		for _, choice := range [][2]string{{"model", target.Spec.Model}, {"effort", target.Spec.Effort}, {"mode", target.Spec.Mode}} {
 			if choice[1] != "" {
-				line += ", " + choice[0] + " " + choice[1]
+				facts = append(facts, choice[0]+" "+choice[1])
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, cmp.Or(target.Spec.Loadout, target.Spec.Harness)+": "+strings.Join(facts, ", "))
 	}
 	return strings.Join(lines, "\n"), err
 }

@@ -103,3 +103,10 @@ func TestToolsAreOfferedOnlyWhereTheyCanWork(t *testing.T) {
 	u.open("--loadout", "own").WaitFor("not offered")
 	wantIn(t, "the command by hand", u.call(2, "tools").stderr, "delegation = true")
 }
+
+func TestAKitsServerCannotTakeTheToolsName(t *testing.T) {
+	u := newUser(t).withScripted()
+	u.writeKit("twin", "Be brief.", "[mcp.battlelab]", `command = ["twin"]`)
+	u.configure("[loadout.lead]", `harness = "scripted"`, `kits = ["twin"]`, "delegation = true")
+	u.open("--loadout", "lead").WaitFor("a kit has an MCP server named battlelab")
+}
