@@ -77,9 +77,11 @@ func (col *column) draw(o Options, c battle.Contender, width int) []string {
 	}
 	var answer markdown.Document
 	answer.Set(o.show(now.answer), false)
+	var said []string
 	for i := range answer.Len() {
-		col.add(answer.Block(i).Lines(width)...)
+		said = append(said, answer.Block(i).Lines(width)...)
 	}
+	col.add(said...)
 	if now.output != "" {
 		col.add(append([]string{theme.Bold.Render("The check said")}, text.Wrap(o.show(now.output), width, theme.Dim)...)...)
 	}

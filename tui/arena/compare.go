@@ -34,6 +34,7 @@ var (
 type comparison struct {
 	Options
 	battle  battle.Battle
+	message string
 	columns []column
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -44,15 +45,23 @@ type comparison struct {
 	first, each, top, page int
 }
 
-func compare(o Options, b battle.Battle) tea.Cmd {
-	c := &comparison{Options: o, battle: b, columns: make([]column, len(b.Contenders))}
+func newComparison(o Options, b battle.Battle) *comparison {
+	c := &comparison{Options: o, battle: b, message: o.line(b.Message), columns: make([]column, len(b.Contenders))}
 	c.selected = max(slices.Index(b.Names(), b.Winner), 0)
 	c.ctx, c.stop = context.WithCancel(context.Background())
+	return c
+}
+
+func compare(o Options, b battle.Battle) tea.Cmd {
+	c := newComparison(o, b)
 	o.Host.Open(c)
 	return pane.Follow(c.ctx, o.Host, pane.StreamEvery, o.Battles.Watch(b.ID).Next, c.apply)
 }
 
 func (c *comparison) apply(b battle.Battle) tea.Cmd {
+	if b.Message != c.battle.Message {
+		c.message = c.line(b.Message)
+	}
 	c.battle = b
 	var cmds []tea.Cmd
 	for i, contender := range b.Contenders {

@@ -85,7 +85,6 @@ func (c *comparison) heading(width, shown int) []string {
 	case b.Check != "":
 		note = theme.Dim.Render("$ " + c.line(b.Check))
 	}
-	first, _, _ := strings.Cut(strings.TrimSpace(b.Message), "\n")
-	message := theme.Accent.Render(theme.Prompt) + " " + text.Cut(c.line(first), width-text.Width(facts)-4)
+	message := theme.Accent.Render(theme.Prompt) + " " + text.Cut(c.message, width-text.Width(facts)-4)
 	return []string{text.Cut(text.Spread(message, theme.Dim.Render(facts), width), width), text.Cut(note, width)}
 }

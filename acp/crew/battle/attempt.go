@@ -10,6 +10,7 @@ import (
 	"battlelab/acp/crew/check"
 	"battlelab/acp/crew/child"
 	"battlelab/acp/crew/worktree"
+	"battlelab/acp/session"
 )
 
 // attempt takes one contender from its worktree to its check.
@@ -56,8 +57,13 @@ func (a *attempt) work() error {
 		return err
 	}
 	a.Session = opened.Session.ID()
+	a.reach(Starting)
+	// Its words are kept only beside a stored session. Answer reports a cancel, and the status a failure to store.
+	_, _ = opened.Session.Await(a.ctx, func(s session.Status) bool { return s.State != session.Starting })
+	_ = opened.Session.Flush()
 	a.reach(Working)
 	answer, err := opened.Answer(a.ctx)
+	_ = opened.Session.Flush()
 	// A wait for the user does not count against it.
 	took := cmp.Or(opened.Session.Status().Figures.Working(time.Now()), answer.Took)
 	a.Answer, a.Seconds, a.Tokens, a.Cost = answer.Text, took.Seconds(), answer.Tokens, answer.Cost

@@ -50,7 +50,7 @@ func (b *Battles) save(id string, place int, c Contender, message string) error 
 	if unlogged, err := b.sessions.Registry().Unlogged(battle.Project); unlogged || err != nil {
 		return err
 	}
-	if _, err := b.sessions.Find(c.Session); err != nil {
+	if status, err := b.sessions.Find(c.Session); err != nil || !status.Stored {
 		return nil //nolint:nilerr // with no session to go with, they could never be deleted
 	}
 	return b.words().Of(c.Session).Put(c.Session, said)
