@@ -74,16 +74,18 @@ func (s *Session) standing() standing {
 		now.status = transcript.InProgress
 	case s.kin.told.status != transcript.InProgress:
 		now.status = s.kin.told.status
-	case state == Failed || s.lastTurn != nil && s.lastTurn.Reason == transcript.StopError:
+	case state == Failed:
 		now.status = transcript.Failed
-	case s.lastTurn == nil || s.lastTurn.Reason == transcript.StopCancelled:
-		now.status = transcript.Cancelled
-	case s.lastTurn.Reason == transcript.StopCutOff:
-		now.status = transcript.Pending
 	default:
-		now.status = transcript.Completed
+		s.tally.count(&s.root.Conversation)
+		now.status = cmp.Or(endings[s.tally.lastEnd.Reason], transcript.Completed)
 	}
 	return now
+}
+
+var endings = map[transcript.StopReason]transcript.Status{
+	"": transcript.Cancelled, transcript.StopCancelled: transcript.Cancelled,
+	transcript.StopError: transcript.Failed, transcript.StopCutOff: transcript.Pending,
 }
 
 // asksItself leaves aside what the sessions below ask.
@@ -164,31 +166,6 @@ func (s *Session) Report(message Message, paused bool) (id int) {
 		}
 	})
 	return id
-}
-
-// Keep stores a new session without starting it, for something to be attached to. Its first message starts it.
-func (m *Manager) Keep(spec Spec) (*Session, error) {
-	s, err := m.create(spec)
-	if err != nil {
-		return nil, err
-	}
-	s.edit(func() {
-		s.choices, s.kept = spec.Choices, true
-		s.record.Model, s.record.Effort, s.record.Mode = spec.Model, spec.Effort, spec.Mode
-	})
-	return s, s.save()
-}
-
-// Hold tells other processes that this one runs the rows of a session that has no process. It cannot start until released.
-func (s *Session) Hold() (release func(), err error) {
-	hold, err := s.manager.hold(s.id)
-	if err != nil {
-		return nil, err
-	}
-	return func() {
-		_ = s.save() // a failure shows in the status
-		hold.Close()
-	}, nil
 }
 
 // unlisted makes rows for the sessions below one that its stored tree lacks, as where no transcripts are kept.

@@ -141,14 +141,6 @@ type Choices struct {
 // Launch starts a new session. It reads its directory, kits and secrets before it returns, and stamps it with them.
 // The session is not stored until the harness has passed its checks and has been sent a message.
 func (m *Manager) Launch(spec Spec) (*Session, error) {
-	s, err := m.create(spec)
-	if err == nil {
-		s.Start(spec.Choices)
-	}
-	return s, err
-}
-
-func (m *Manager) create(spec Spec) (*Session, error) {
 	p, err := m.plan(spec)
 	if err != nil {
 		return nil, err
@@ -176,6 +168,7 @@ func (m *Manager) create(spec Spec) (*Session, error) {
 	}
 	s := m.adopt(m.newSession(record))
 	m.background(s.chooseGlyph)
+	s.Start(spec.Choices)
 	return s, nil
 }
 

@@ -145,13 +145,15 @@ func (s *Session) treeWrites() []func() error {
 	if version == sv.tree || !ours || !s.stored && !sv.behind {
 		return nil
 	}
-	project := s.record.Project
+	project, news := s.record.Project, s.kept && s.tree.attached > sv.tree
 	return []func() error{func() (err error) {
 		if s.manager.logs(project) {
 			err = s.manager.registry.SaveTree(s.id, children)
 		}
 		if err == nil {
-			sv.tree = version
+			if sv.tree = version; news {
+				s.manager.registry.Announce()
+			}
 		}
 		return err
 	}}

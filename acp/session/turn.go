@@ -32,7 +32,7 @@ func (s *Session) beginTurn(l *link, q Queued) *turn {
 	l.stopSettling()
 	s.root.turnStart = s.root.Len()
 	s.root.said(q.Message)
-	if s.record.Title == "" {
+	if s.record.Title == "" && q.Message.Author != transcript.ByDelegate {
 		s.record.Title = q.Shown
 	}
 	return s.turn

@@ -23,6 +23,9 @@ func (r *Rail) OpenTree(status session.Status) {
 		row.tree.Away = func(project string) string { return r.away(row, project) }
 		r.opened = append(r.opened, row)
 		r.selected, r.scrolled, r.reveal = item{group: row.group, row: row}, false, true
+		if r.current != row.ID && r.Listed(r.current) == row.ID {
+			r.selected.twig = tree.KeyOf(r.current)
+		}
 		if row.Archived {
 			row.group.unfolded = true
 		}

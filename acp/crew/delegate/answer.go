@@ -35,9 +35,10 @@ func (d *Delegates) follow(parent *session.Session, c *child.Child, order child.
 		defer close(e.done)
 		for over := false; !over; {
 			answer, err := c.Wait(d.ctx)
+			answer = d.bounded(answer, c.Session.ID())
 			d.mu.Lock()
 			over = !e.more || d.ctx.Err() != nil
-			e.answer, e.err, e.over, e.more = d.bounded(answer, c.Session.ID()), err, over, false
+			e.answer, e.err, e.over, e.more = answer, err, over, false
 			d.mu.Unlock()
 		}
 		if d.ctx.Err() != nil {
@@ -52,6 +53,7 @@ func (d *Delegates) follow(parent *session.Session, c *child.Child, order child.
 }
 
 func (d *Delegates) bounded(answer child.Answer, id string) child.Answer {
+	_ = d.sessions.RefreshSecrets() // a failure shows in SecretsProblem
 	if answer.Text = d.sessions.Redactor.Text(answer.Text); len(answer.Text) > MostAnswer {
 		answer.Text = fmt.Sprintf("[The start is left out. `battlelab session export %s` prints all of it.]\n%s", id, digest.End(answer.Text, MostAnswer))
 	}
