@@ -37,7 +37,7 @@ func (t *turn) workshop() *os.Root {
 func compete(t *turn, dir *os.Root) {
 	const file, tests = "cart/total.go", "cart/total_test.go"
 	t.think("A total that is off by a cent usually means rounding in more than one place.")
-	t.read(file, totalSource)
+	t.pause(beat)
 	switch {
 	case t.current(modelOption) == "scripted-mini":
 		if t.replace(dir, file, "int(math.Round(sum))", "int(math.Floor(sum))") {

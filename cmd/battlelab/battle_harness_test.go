@@ -14,14 +14,13 @@ import (
 func TestHarnessThreeWayBattlesWinnerIsMerged(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t, "claude", rig.Defaults)
-	u := userOf(t, r)
-	u.withShop()
 	args := []string{"battle", "Sign the file", "--allow", "--json", "--check", "grep -x codex name.txt"}
 	for name, server := range map[string]*model.Server{"claude": r.Model, "codex": r.Add("codex", rig.Defaults), "opencode": r.Add("opencode", rig.Defaults)} {
 		server.On("Sign the file", model.Step{Calls: model.Shell("echo " + name + " >name.txt")}, model.Step{Text: "Signed by " + name})
 		args = append(args, "--loadout", name)
 	}
-	u.env = append(r.Env, "GIT_CONFIG_NOSYSTEM=1")
+	u := userOf(t, r)
+	u.withShop()
 
 	b := decode[fought](t, u.call(0, args...).stdout)
 	want(t, "the contenders", len(b.Contenders), 3)

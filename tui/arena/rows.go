@@ -2,6 +2,7 @@ package arena
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"battlelab/acp/crew/battle"
@@ -105,14 +106,14 @@ func LeftOut(files int) string {
 
 // Loss says what removing a battle's worktrees would lose.
 func Loss(b battle.Battle) string {
-	lost := ""
+	var lost []string
 	for _, c := range b.Contenders {
 		if c.Dir != "" && c.Name != b.Winner {
-			lost += "\n" + c.Name + ": " + changed(c).Text
+			lost = append(lost, c.Name+": "+changed(c).Text)
 		}
 	}
-	if lost == "" {
+	if lost == nil {
 		return "The winner's worktree and branch go, unless they have work that is not merged."
 	}
-	return "The worktrees and branches go, and their sessions stop. This work is lost for good:" + lost
+	return "The worktrees and branches go, and their sessions stop. This work is lost for good:\n" + strings.Join(lost, "\n")
 }
