@@ -11,7 +11,11 @@ import (
 
 // hold takes the right to run a session, and first ends whatever a killed holder left running in it.
 func (m *Manager) hold(id string) (*registry.Hold, error) {
-	hold, err := m.registry.Hold(registry.Holder{Session: id, Owner: m.owner, Pid: os.Getpid(), Window: m.Window, Socket: m.Socket})
+	var dir string
+	if s := m.opened(id); s != nil {
+		dir = s.Status().Dir
+	}
+	hold, err := m.registry.Hold(registry.Holder{Session: id, Dir: dir, Owner: m.owner, Pid: os.Getpid(), Window: m.Window, Socket: m.Socket})
 	if errors.Is(err, registry.ErrHeld) {
 		return nil, m.heldElsewhere(id)
 	}

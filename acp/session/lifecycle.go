@@ -123,7 +123,9 @@ func (s *Session) open(l *link) error {
 	if err != nil {
 		return err
 	}
-	if _, err := Directory(record.Dir); err != nil {
+	if _, err := Directory(record.Dir); err != nil && record.Branch != "" {
+		return fmt.Errorf("the worktree of %s is gone, so this session cannot be resumed; start a new one in the project (%w)", record.Branch, err)
+	} else if err != nil {
 		return err
 	}
 	if err := s.recall(l, record); err != nil {

@@ -150,6 +150,7 @@ func (m *Manager) Launch(spec Spec) (*Session, error) {
 		ID: newID(), Workspace: p.workspace, Title: spec.Title, Created: now, Active: now,
 		Details: registry.Details{
 			Terminal: p.Terminal, HandedFrom: spec.HandedFrom, Equipped: !p.stamp.empty(),
+			Branch:  m.Redactor.Text(worktreeBranch(p.workspace.Dir)),
 			Loadout: spec.Loadout, Launch: registry.Launch{Model: spec.Model, Effort: spec.Effort, Mode: spec.Mode},
 		},
 	}

@@ -27,6 +27,26 @@ func Directory(path string) (string, error) {
 
 // projectOf is the root of the repository that a directory is in, also from one of its worktrees, or else the directory itself.
 func projectOf(dir string) string {
+	top, linked := checkoutOf(dir)
+	if repository, _, isWorktree := strings.Cut(linked, "/.git/worktrees/"); isWorktree {
+		return repository
+	}
+	return top
+}
+
+// worktreeBranch is the branch of the linked worktree that a directory is in, or "".
+func worktreeBranch(dir string) string {
+	if _, linked := checkoutOf(dir); filepath.Base(filepath.Dir(linked)) == "worktrees" {
+		head, _ := os.ReadFile(filepath.Join(linked, "HEAD"))
+		if branch, named := strings.CutPrefix(string(head), "ref: refs/heads/"); named {
+			return firstLine(branch)
+		}
+	}
+	return ""
+}
+
+// checkoutOf is the top of the checkout that a directory is in, or else the directory, and where its .git leads if that is a file.
+func checkoutOf(dir string) (top, linked string) {
 	for at := dir; at != filepath.Dir(at); at = filepath.Dir(at) {
 		git := filepath.Join(at, ".git")
 		info, err := os.Stat(git)
@@ -35,15 +55,11 @@ func projectOf(dir string) string {
 		}
 		if info.Mode().IsRegular() {
 			link, _ := os.ReadFile(git)
-			target := strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
-			if !filepath.IsAbs(target) {
-				target = filepath.Join(at, target)
-			}
-			if repository, _, isWorktree := strings.Cut(target, "/.git/worktrees/"); isWorktree {
-				return repository
+			if linked = strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")); !filepath.IsAbs(linked) {
+				linked = filepath.Join(at, linked)
 			}
 		}
-		return at
+		return at, linked
 	}
-	return dir
+	return dir, ""
 }

@@ -59,8 +59,10 @@ func TestAWorktreeIsMadeAtLaunchThenMergedAndRemoved(t *testing.T) {
 	w.WaitFor("runs test -f")
 	w.Press("enter")
 	w.WaitFor("idle", "fix-total")
+	wantIn(t, "rm before it is stored", u.call(1, "worktree", "rm", "--force", "fix-total").stderr, "is live")
 	w.send("/rename Totals")
 	w.WaitFor("Totals")
+	w.WaitFor("idle fix-t")
 	w.send("hello")
 	mock.Eventually(t, "it is stored", func() bool {
 		return strings.Contains(u.call(0, "logbook", "search", "hello").stdout, "Totals")
@@ -102,5 +104,5 @@ func TestAWorktreeIsMadeAtLaunchThenMergedAndRemoved(t *testing.T) {
 	w.WaitFor("Removed the worktree")
 	want(t, "branches", git("branch"), "* main")
 	want(t, "list", strings.TrimSpace(u.call(0, "worktree", "list", "--json").stdout), "[]")
-	wantIn(t, "resume", u.call(1, "run", "--resume", listed[0].Sessions[0], "hello").stderr, listed[0].Dir, "does not exist")
+	wantIn(t, "resume", u.call(1, "run", "--resume", listed[0].Sessions[0], "hello").stderr, "the worktree of fix-total is gone")
 }

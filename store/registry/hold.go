@@ -18,6 +18,8 @@ var ErrHeld = errors.New("this session is live in another battlelab window or co
 // Holder is the battlelab process that has, or last had, a session.
 type Holder struct {
 	Session string `json:"session"`
+	// Dir is where the session works, which nothing else tells of one that is not stored yet.
+	Dir string `json:"dir,omitempty"`
 	// Owner lets a holder recognise itself.
 	Owner string `json:"owner"`
 	Pid   int    `json:"pid"`

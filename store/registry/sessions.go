@@ -45,6 +45,8 @@ type Launch struct {
 type Details struct {
 	Loadout string `json:"loadout,omitempty"`
 	Launch  Launch `json:"launch,omitzero"`
+	// Branch is that of the git worktree that it was launched in, if any. It is safe to show.
+	Branch string `json:"branch,omitempty"`
 	// Kits names the kits that it was launched with, and Learns those of them that had self-learning on.
 	Kits   []string `json:"kits,omitempty"`
 	Learns []string `json:"learns,omitempty"`

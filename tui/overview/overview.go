@@ -112,6 +112,7 @@ func (c *card) launch(status session.Status, dir string) {
 	if status.Terminal {
 		c.row("Route", "terminal")
 	}
+	c.row("Branch", text.CutStart(clean(status.Branch), c.room()))
 	c.row("Directory", text.CutStart(dir, c.room()))
 	c.row("Session", status.ID)
 }

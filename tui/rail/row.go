@@ -29,8 +29,9 @@ type Row struct {
 	// asker names the session below that needs the user.
 	parent, asker string
 	// context is a percentage, or negative where it is unknown.
-	context          int8
-	harness, loadout string
+	context int8
+	// tag is the worktree's branch, or else the loadout.
+	harness, tag string
 	// active and since are Unix milliseconds. since is when the row's clock started.
 	active, since int64
 	group         *group
@@ -41,7 +42,7 @@ func rowOf(status *session.Status, unread bool, g *group) Row {
 		ID: status.ID, Title: status.Name(), Project: g.dir, Mark: status.Harness.Mark,
 		Glyph: badge.Glyph(*status), Badge: badge.Of(*status, unread), State: status.State,
 		Archived: status.Archived, WasLive: status.WasLive, Elsewhere: status.Elsewhere != nil,
-		draft: status.HasDraft, context: -1, harness: status.Harness.Name, loadout: status.Loadout,
+		draft: status.HasDraft, context: -1, harness: status.Harness.Name, tag: cmp.Or(strings.TrimPrefix(status.Branch, "battlelab/"), status.Loadout),
 		active: status.Active.UnixMilli(), since: status.Active.UnixMilli(), group: g,
 		below: int32(status.Below), runningBelow: status.RunningBelow > 0, parent: status.Parent,
 	}

@@ -215,7 +215,7 @@ func (r *Rail) drawRow(it item, width int, now time.Time) []string {
 	return []string{head, under + row.details(width-1, now)}
 }
 
-// details is a row's second line. The state always shows, and then, as room allows, the draft, the clock, the context and the loadout.
+// details is a row's second line. The state always shows, and then, as room allows, the draft, the clock, the context and the branch or loadout.
 func (r *Row) details(width int, now time.Time) string {
 	const roomy, shortestLoadout = 27, 5
 	state, indent := r.Badge.String(), 1
@@ -243,6 +243,6 @@ func (r *Row) details(width int, now time.Time) string {
 	if r.context >= 0 {
 		context = fit(fmt.Sprintf("%d%%", r.context), theme.Dim)
 	}
-	loadout = fit(text.Cut(text.OneLine(redact.Clean(r.loadout)), max(room-1, shortestLoadout)), theme.Dim)
+	loadout = fit(text.Cut(text.OneLine(redact.Clean(r.tag)), max(room-1, shortestLoadout)), theme.Dim)
 	return text.Spaces(indent) + state + loadout + context + draft + text.Spaces(room) + clock
 }

@@ -120,7 +120,15 @@ func (u *Unsaved) countCommits(ctx context.Context, sessions *session.Manager, w
 // Sessions lists those that work in a worktree, the live ones of this process first.
 func Sessions(sessions *session.Manager, w Worktree) (found []session.Status, err error) {
 	stored, err := sessions.Stored()
-	for _, status := range append(sessions.Live(), stored...) {
+	all := append(sessions.Live(), stored...)
+	for _, holder := range sessions.Registry().Holders() {
+		if !holder.Gone { // one in another window may not be stored yet
+			status := session.Status{State: session.Unknown, Elsewhere: &holder}
+			status.ID, status.Dir = holder.Session, holder.Dir
+			all = append(all, status)
+		}
+	}
+	for _, status := range all {
 		if w.Holds(status.Dir) && !slices.ContainsFunc(found, func(s session.Status) bool { return s.ID == status.ID }) {
 			found = append(found, status)
 		}
