@@ -126,9 +126,7 @@ func (f *battleFlags) warnOfUnasked(c *battleConsole, b battle.Battle) {
 		if err != nil {
 			continue
 		}
-		if status := s.Status(); status.Loadout == "" && status.LastTurn != nil && !status.MadeToAsk && !slices.Contains(status.Harness.AskingModes(), status.Mode) {
-			c.warn(status.Harness.Name + " has no mode that is known to ask, so it ran with its own defaults")
-		}
+		c.warnIfUnasked(s.Status())
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -122,12 +121,8 @@ func (f *runFlags) choices(c session.Choices) session.Choices {
 
 // approve has an agent's workbench ask the user before this process starts a harness in a mode.
 func (e *errand) approve(proposal control.Proposal, h harness.Harness, mode string) error {
-	proposal.Mode, proposal.Unasked = mode, e.allow || h.Unasked(mode)
-	if mode == "" {
-		proposal.Mode = "one that asks, if the harness has one"
-	}
-	if e.allow {
-		proposal.Mode += ", with --allow"
+	if proposal = proposal.In(h, mode); e.allow {
+		proposal.Mode, proposal.Unasked = proposal.Mode+", with --allow", true
 	}
 	return e.workbench(e.caller.Socket).Approve(e.ctx, proposal.With(e.assembled))
 }
@@ -144,9 +139,8 @@ func (e *errand) exchange(s *session.Session) error {
 		e.warn("pass --allow to let the agent act")
 	}
 	status := s.Status()
-	if e.mode == "" && !e.allow && status.Loadout == "" && status.LastTurn != nil &&
-		!status.MadeToAsk && !slices.Contains(status.Harness.AskingModes(), status.Mode) {
-		e.warn(status.Harness.Name + " has no mode that is known to ask, so it ran with its own defaults")
+	if e.mode == "" && !e.allow {
+		e.warnIfUnasked(status)
 	}
 	if err != nil && status.LastTurn == nil {
 		return err

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"battlelab/acp/session"
 	"battlelab/store/transcript"
 )
@@ -14,4 +16,11 @@ func (c *console) answer(s *session.Session, request transcript.Request, allow b
 	_ = s.Decline(request.ID)
 	c.warn("rejected: " + request.Subject())
 	return false
+}
+
+// warnIfUnasked is for a session that was meant to be in a mode that asks.
+func (c *console) warnIfUnasked(status session.Status) {
+	if status.Loadout == "" && status.LastTurn != nil && !status.MadeToAsk && !slices.Contains(status.Harness.AskingModes(), status.Mode) {
+		c.warn(status.Harness.Name + " has no mode that is known to ask, so it ran with its own defaults")
+	}
 }

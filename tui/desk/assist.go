@@ -27,7 +27,7 @@ func (d *Desk) assistBindings() []keys.Binding {
 		handOff.Do(func() tea.Cmd {
 			return handover.Open(d.Host, handover.Options{Sessions: d.Sessions, Assistant: d.Assistant, From: id, Started: d.shown})
 		}),
-		overview.FollowLink.Do(d.followLink).Unless(keys.When(len(d.links()) == 0, "No handoff leads to or from this session")),
+		overview.FollowLink.Do(d.followLink).Unless(keys.When(len(d.links()) == 0, "This session has no parent and no handoff")),
 	}
 }
 

@@ -64,7 +64,7 @@ func chart(contexts []int) string {
 func (c *card) lastTurn(status session.Status) {
 	switch end := status.LastTurn; {
 	case end != nil:
-		c.row("Last turn", text.Duration(end.Took), money(status.Figures.LastCost), tokens(end.Tokens))
+		c.row("Last turn", text.Duration(end.Took), Money(status.Figures.LastCost), tokens(end.Tokens))
 	case status.Figures.Turns() > 0:
 		c.row("Last turn", theme.Dim.Render("before reopening"))
 	default:
@@ -93,10 +93,10 @@ func (c *card) totals(status session.Status) {
 		missing = theme.Dim.Render("unknown")
 	}
 	if f.Watched > 0 {
-		c.row("  Cost", sum(money(f.Cost), f.CostPartial, missing))
+		c.row("  Cost", sum(Money(f.Cost), f.CostPartial, missing))
 	}
 	if f.Watched != f.Turns() && total != nil && total.Amount > 0 && (f.Cost == nil || total.Amount > f.Cost.Amount) {
-		c.row("All runs", money(total))
+		c.row("All runs", Money(total))
 	}
 }
 
@@ -115,7 +115,8 @@ func tokens(n int) string {
 	return text.Tokens(n) + " tokens"
 }
 
-func money(cost *transcript.Cost) string {
+// Money writes a cost, or "" for an unknown one.
+func Money(cost *transcript.Cost) string {
 	if cost == nil {
 		return ""
 	}
