@@ -50,18 +50,19 @@ func (m *model) draw() pane.Frame {
 	return frame
 }
 
-// topBar is one line, unless an offer would crowd the pages out: that then goes below.
+// topBar is one line, unless the offer and the label would crowd the pages out: they then go below.
 func (m *model) topBar() []string {
 	brand := " " + (theme.Accent + theme.Bold).Render("BattleLab") + " "
 	room := m.width - 3 - text.Width(brand)
-	right := theme.Warn.Render(m.label)
+	right := ""
 	if n := m.desk.Count(desk.NeedsYou) + m.inbox.Count(); n == 1 {
-		right = text.Join(right, (theme.Warn + theme.Bold).Render("1 needs you"))
+		right = (theme.Warn + theme.Bold).Render("1 needs you")
 	} else if n > 1 {
-		right = text.Join(right, (theme.Warn + theme.Bold).Render(fmt.Sprint(n, " need you")))
+		right = (theme.Warn + theme.Bold).Render(fmt.Sprint(n, " need you"))
 	}
 	var below []string
-	if offer := m.desk.Offer(); len(m.pagesWithin(room-text.Width(text.Join(offer, right)))) == len(m.pages) {
+	offer := text.Join(m.desk.Offer(), theme.Warn.Render(m.label))
+	if len(m.pagesWithin(room-text.Width(text.Join(offer, right)))) == len(m.pages) {
 		right = text.Join(offer, right)
 	} else if offer != "" {
 		below = append(below, text.Spread("", text.Cut(offer, m.width-3), m.width-1))

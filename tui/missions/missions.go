@@ -16,7 +16,10 @@ import (
 	"battlelab/tui/widget/list"
 )
 
-const reloadEvery = 100 * time.Millisecond
+const (
+	reloadEvery  = 100 * time.Millisecond
+	recheckEvery = 2 * time.Second
+)
 
 // Options connects the page to the rest of the workbench.
 type Options struct {
@@ -39,6 +42,7 @@ type Page struct {
 	// problem is why they could not be read. asked and read count the readings, so that a late one is dropped.
 	problem     error
 	asked, read int
+	rechecking  bool
 	list        list.List
 	scroll      tab.Scroll
 	// detail is the selected mission as drawn for detailWidth, which is 0 once it may have changed.
@@ -93,7 +97,21 @@ func (p *Page) reload(id string) tea.Cmd {
 		}
 		p.list.Reset(len(p.all))
 		p.list.Select(slices.IndexFunc(p.all, func(m mission.Mission) bool { return m.ID == id }))
+		return p.recheck()
+	})
+}
+
+// recheck reads again shortly, but only while the page shows a mission that runs in another window.
+func (p *Page) recheck() tea.Cmd {
+	if p.rechecking || !p.Shown() || !slices.ContainsFunc(p.all, mission.Mission.Elsewhere) {
 		return nil
+	}
+	p.rechecking = true
+	return tea.Tick(recheckEvery, func(time.Time) tea.Msg {
+		return pane.Then(func() tea.Cmd {
+			p.rechecking = false
+			return p.reload("")
+		})
 	})
 }
 

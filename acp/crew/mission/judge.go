@@ -29,6 +29,10 @@ func (j judge) Judge(ctx context.Context, round supervisor.Round) (supervisor.Ve
 	if !m.supervised() {
 		return moot, nil
 	}
+	// A tick in another window goes by the stored conversation. A failure to store it shows in the session's status.
+	if s, err := j.sessions.Open(m.session()); err == nil {
+		_ = s.Flush()
+	}
 	outputs, err := j.find(ctx, m, round.Session)
 	if ctx.Err() != nil {
 		return supervisor.Verdict{}, context.Cause(ctx)

@@ -3,6 +3,7 @@ package mission
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"os"
 	"slices"
 	"time"
 
@@ -139,6 +140,11 @@ func (m Mission) Status() string {
 		return string(m.State) + ", needs you"
 	}
 	return string(m.State)
+}
+
+// Elsewhere reports whether it runs in another process, whose death nobody would announce.
+func (m Mission) Elsewhere() bool {
+	return m.State == Running && !m.Paused && m.Watch.Pid != os.Getpid()
 }
 
 // session is the id of the last session, or "".

@@ -44,6 +44,9 @@ func (ms *Missions) Dispatch(ctx context.Context, id string, revision int) (Miss
 	if err = cmp.Or(err, m.Refuses(Dispatching)); err != nil {
 		return m, err
 	}
+	if m.Revision != revision {
+		return m, ErrChanged
+	}
 	if i := m.ToAccept(); i >= 0 {
 		return m, fmt.Errorf("the command of objective %d is not accepted; accept it, change it or waive the objective", i+1)
 	}
@@ -58,7 +61,7 @@ func (ms *Missions) Dispatch(ctx context.Context, id string, revision int) (Miss
 	defer ms.attend(m.ID)()
 	// The state changes first, so that two windows cannot both dispatch it.
 	if m, err = ms.take(m.ID, Dispatching, func(stored *Mission) error {
-		if stored.Revision != revision || m.Revision != revision {
+		if stored.Revision != revision {
 			return ErrChanged
 		}
 		stored.enter(Running, "Its session is starting.")
