@@ -63,8 +63,7 @@ func starting(t *tab.Tab, spec supervisor.Spec) func() error {
 
 // attempt runs work and calls done. After a failure it calls refused, and where a model was lacking it has one set up and tries again.
 func attempt(t *tab.Tab, work func() error, done, refused func()) tea.Cmd {
-	first := func() (struct{}, error) { return struct{}{}, work() }
-	return t.Host.Hold(pane.Async(first, func(_ struct{}, err error) tea.Cmd {
+	return t.Host.Hold(pane.Async(func() (struct{}, error) { return struct{}{}, work() }, func(_ struct{}, err error) tea.Cmd {
 		if err == nil {
 			done()
 			return nil
@@ -73,7 +72,7 @@ func attempt(t *tab.Tab, work func() error, done, refused func()) tea.Cmd {
 			t.Host.Fail(err)
 			return nil
 		}
-		return consult.Run(t.Host, t.Assistant, "Supervisor", func(context.Context) (struct{}, error) { return first() }, func(struct{}) tea.Cmd {
+		return consult.Run(t.Host, t.Assistant, "Supervisor", func(context.Context) (struct{}, error) { return struct{}{}, work() }, func(struct{}) tea.Cmd {
 			done()
 			return nil
 		})

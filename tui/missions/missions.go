@@ -58,21 +58,22 @@ type Page struct {
 func New(ctx context.Context, host pane.Host, options Options) *Page {
 	p := &Page{Options: options, host: host}
 	var changes <-chan struct{}
-	next := func(ctx context.Context) (_ struct{}, err error) {
+	next := func(ctx context.Context) (changed bool, err error) {
 		if changes == nil {
 			changes, err = p.Missions.Changes(ctx)
-			return struct{}{}, err
+			return true, err
 		}
 		select {
 		case <-changes:
+			changed = true
 		case <-ctx.Done():
 		}
-		return struct{}{}, nil
+		return changed, nil
 	}
 	p.follow = func() tea.Cmd {
 		p.follow = func() tea.Cmd { return nil }
-		return pane.Follow(ctx, host, reloadEvery, next, func(struct{}) tea.Cmd {
-			if !p.Shown() {
+		return pane.Follow(ctx, host, reloadEvery, next, func(changed bool) tea.Cmd {
+			if !changed || !p.Shown() {
 				return nil
 			}
 			return p.reload("")

@@ -113,13 +113,12 @@ func (c *scene) dispatch(objectives ...mission.Objective) {
 	c.hears("Go to it.")
 }
 
-func (c *scene) hears(want string) string {
+func (c *scene) hears(want string) {
 	c.t.Helper()
 	got := c.agent.Prompt().Text()
 	if !strings.Contains(got, want) {
 		c.t.Fatalf("the agent got %q, without %q", got, want)
 	}
-	return got
 }
 
 func (c *scene) replies(text string) {

@@ -86,8 +86,10 @@ func (r ruling) verified(evidence []exhibit) Finding {
 		return doubt("The judge's quote is not in the evidence.")
 	}
 	from := evidence[r.Evidence-1]
-	switch substance := strings.NewReplacer(digest.LeftOut, "", redact.Placeholder, "").Replace(quote); {
-	case utf8.RuneCountInString(strings.TrimSpace(substance)) < shortestQuote || strings.Contains(digest.LeftOut, quote):
+	// Our own marks in the evidence prove nothing, whole or in part.
+	unmarked := strings.NewReplacer(digest.LeftOut, "", redact.Placeholder, "").Replace
+	switch substance := strings.TrimSpace(unmarked(quote)); {
+	case utf8.RuneCountInString(substance) < shortestQuote || !strings.Contains(unmarked(from.Text), substance):
 		return doubt("The judge quoted too little to prove it.")
 	case strings.Contains(from.dictated, quote):
 		return doubt("The judge quoted words that the agent itself had the tool print.")
