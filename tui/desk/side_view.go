@@ -11,14 +11,14 @@ import (
 
 // sideColumn draws the right column from column x.
 func (d *Desk) sideColumn(x, height int) pane.Frame {
-	frame := pane.Frame{Lines: []string{text.Cut(d.sideNames(x), sideWidth), ""}}
+	frame := pane.Frame{Lines: []string{text.Cut(d.sideNames(x, len(d.side.tabs)), sideWidth), ""}}
 	frame.Stack(d.sideAt(x+1, sideWidth-2, height-tabBarHeight), " ", 1)
 	return frame.Sized(height)
 }
 
-// sideNames draws the names of the tabs from column x. A mark leads the one that has the keys.
-func (d *Desk) sideNames(x int) (names string) {
-	for i, t := range d.side.tabs {
+// sideNames draws the names of the first few tabs from column x. A mark leads the one that has the keys.
+func (d *Desk) sideNames(x, few int) (names string) {
+	for i, t := range d.side.tabs[:few] {
 		shown, lead := i == d.side.chosen && d.sidePane() != nil, " "
 		if shown && d.sideFocused() {
 			lead = theme.Accent.Render(theme.Cursor)

@@ -85,11 +85,14 @@ func (d *Desk) middle(x, width, height int) pane.Frame {
 func (d *Desk) tabBar(x, width int) string {
 	right := ""
 	if d.narrow || d.side.over {
-		namesWidth := 0
-		for _, t := range d.side.tabs {
+		few, namesWidth := len(d.side.tabs), 0
+		if len(d.open) > 1 && !d.sideOver() {
+			few = 1 // the sessions need the room, and the first leads to the others
+		}
+		for _, t := range d.side.tabs[:few] {
 			namesWidth += text.Width(t.name) + 2
 		}
-		right = d.sideNames(x + width - namesWidth)
+		right = d.sideNames(x+width-namesWidth, few)
 	}
 	const narrowest, widest = 18, 48
 	const wandMark = "✦ "
