@@ -2,6 +2,7 @@ package session
 
 import (
 	"errors"
+	"io"
 	"time"
 
 	"battlelab/store/registry"
@@ -24,6 +25,12 @@ func (m *Manager) Anchor(dir, harness, title string) (*Session, error) {
 	m.registry.Announce()
 	return m.Open(record.ID)
 }
+
+// Refresh takes in what other processes have done with the session, such as letting it go.
+func (s *Session) Refresh() error { return s.reload() }
+
+// Occupy holds a session that has no process, so that other processes see it as in use here. Close the result to let it go.
+func (s *Session) Occupy() (io.Closer, error) { return s.manager.hold(s.id) }
 
 // EndLeftovers ends what a killed battlelab left running in a session, and waits for that. A live session is left alone.
 func (m *Manager) EndLeftovers(id string) error {

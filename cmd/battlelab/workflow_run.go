@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -111,10 +112,13 @@ func (f *workflowFlags) drive(c *sessionConsole, runs *workflow.Runs, p workflow
 			}
 			told[m.Name] = m.State
 		}
+		if run.State != workflow.Running {
+			return run, nil
+		}
 		// Progress is a courtesy: whatever ends it, the run is waited for.
 		now, err := next(c.ctx)
 		if err != nil || now.State != workflow.Running {
-			return runs.Wait(c.ctx, run.ID), nil
+			now = runs.Wait(c.ctx, run.ID)
 		}
 		run = now
 	}
@@ -142,9 +146,9 @@ func printResult(c *sessionConsole, run workflow.Run, rejected []string) (err er
 		view.Rejected = rejected
 		return maskedJSON(c.console, view)
 	}
-	for _, m := range run.Members {
-		if m.Branch != "" {
-			c.warn(fmt.Sprintf("%s worked on the branch %s, in %s", m.Name, m.Branch, m.Dir))
+	for i, m := range run.Members {
+		if m.Branch != "" && slices.IndexFunc(run.Members, func(first workflow.Member) bool { return first.Branch == m.Branch }) == i {
+			c.warn(fmt.Sprintf("the worktree of %s is %s, on the branch %s", m.Name, c.paths.Abbreviate(m.Dir), m.Branch))
 		}
 	}
 	for i, m := range run.Result() {

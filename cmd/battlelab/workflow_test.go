@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -74,6 +75,37 @@ func TestWorkflowCommandsRejectByDefaultAndRetry(t *testing.T) {
 	wantIn(t, "an agent's call", u.call(1, "workflow", "run", "relay", "--set", "topic=x").stderr, "needs the user's approval")
 }
 
+func TestAWorkbenchWatchesACommandsRunAndContinuesItAfterCtrlC(t *testing.T) {
+	u := newUser(t)
+	u.withRelay("mock", "mock")
+	working := make(chan struct{}, 2)
+	u.addMock().Serve(func(a *mock.Agent) {
+		a.Open()
+		a.Prompt()
+		working <- struct{}{}
+	})
+	cmd := u.command("workflow", "run", "relay", "--set", "topic=pears")
+	must(t, cmd.Start())
+	mock.Eventually(t, "the member has its prompt", func() bool { return len(working) > 0 })
+	w := u.open()
+	w.WaitFor("Workflow relay")
+	w.Press("enter")
+	w.WaitFor("Message mock")
+	w.send("/tree")
+	wantNotIn(t, "the tree", w.WaitFor("● relay", "Draft"), "paused")
+	w.Press("down", "enter")
+	w.WaitFor("running in Draft", "in another window or command")
+
+	must(t, cmd.Process.Signal(os.Interrupt))
+	_ = cmd.Wait() // the exit status is checked
+	want(t, "the exit status", cmd.ProcessState.ExitCode(), 1)
+	w.WaitFor("It was cut short")
+	w.Press("c")
+	w.WaitFor("running in Draft", "cancel run")
+	w.Press("ctrl+x", "down", "enter")
+	w.WaitFor("cancelled in Draft")
+}
+
 func TestAWorkflowIsStartedInTheWorkbenchAndContinuedAfterAKill(t *testing.T) {
 	u := newUser(t)
 	u.withRelay("mock", "mock")
@@ -96,7 +128,7 @@ func TestAWorkflowIsStartedInTheWorkbenchAndContinuedAfterAKill(t *testing.T) {
 	w.WaitFor("Start relay?", "2 sessions", "checker · mock")
 	w.Press("enter")
 	w.WaitFor("running in Check", "✓ writer")
-	<-checks
+	mock.Eventually(t, "the checker has its prompt", func() bool { return len(checks) == 1 })
 	w.kill()
 
 	w = u.open("--continue")
@@ -107,6 +139,8 @@ func TestAWorkflowIsStartedInTheWorkbenchAndContinuedAfterAKill(t *testing.T) {
 	w.WaitFor("It was cut short")
 	w.Press("c")
 	w.WaitFor("running in Check")
+	mock.Eventually(t, "the checker has it again", func() bool { return len(checks) == 2 })
+	<-checks
 	agent := <-checks
 	agent.Say("It scans.")
 	agent.EndTurn("end_turn")

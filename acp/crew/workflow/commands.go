@@ -5,7 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
+	"io"
 	"strings"
 	"time"
 
@@ -36,7 +36,7 @@ func (rs *Runs) Start(ctx context.Context, p Plan, parent *session.Session) (Run
 	if err != nil {
 		return Run{}, err
 	}
-	d := &drive{runs: rs, lock: lock, done: make(chan struct{})}
+	d := &drive{runs: rs, locks: []io.Closer{lock}, done: make(chan struct{})}
 	if p.Run.ID == "" {
 		err = d.begin(id, p, parent)
 	} else {
@@ -79,13 +79,6 @@ func (d *drive) resume(p Plan) (err error) {
 	}
 	d.parent, err = d.runs.sessions.Open(d.run.Session)
 	return err
-}
-
-func checkHere(parent *session.Session) error {
-	if holder := parent.Status().Elsewhere; holder != nil {
-		return fmt.Errorf("the run's session is live in %v; use /workflow there", holder)
-	}
-	return nil
 }
 
 // Wait returns a run that this process started, once it has come to rest. The end of ctx pauses it.

@@ -16,10 +16,11 @@ import (
 type drive struct {
 	runs   *Runs
 	parent *session.Session
-	lock   io.Closer
-	ctx    context.Context
-	stop   context.CancelCauseFunc
-	done   chan struct{}
+	// locks are the run's and, for a command, its session's.
+	locks []io.Closer
+	ctx   context.Context
+	stop  context.CancelCauseFunc
+	done  chan struct{}
 	// branching keeps git from making two worktrees of one repository at once.
 	branching sync.Mutex
 
@@ -35,8 +36,19 @@ func (d *drive) snapshot() Run {
 }
 
 func (d *drive) start(p Plan) error {
-	if err := checkHere(d.parent); err != nil {
+	if err := d.parent.Refresh(); err != nil {
 		return err
+	}
+	if holder := d.parent.Status().Elsewhere; holder != nil {
+		return fmt.Errorf("the run's session is live in %v; use /workflow there", holder)
+	}
+	if !d.runs.sessions.Window {
+		// Otherwise a workbench would take the running rows for the leavings of a crash.
+		hold, err := d.parent.Occupy()
+		if err != nil {
+			return err
+		}
+		d.locks = append(d.locks, hold)
 	}
 	d.run.State, d.run.Problem, d.run.Ended, d.run.Ask = Running, "", time.Time{}, p.Run.Ask
 	d.take(p)
@@ -103,7 +115,9 @@ func (d *drive) advance() {
 	}
 	if over {
 		d.stop(nil)
-		d.lock.Close()
+		for _, lock := range slices.Backward(d.locks) {
+			lock.Close()
+		}
 		close(d.done)
 	}
 }

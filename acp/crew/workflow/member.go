@@ -60,7 +60,7 @@ func (d *drive) open(step Step, run Run, unattended Unattended) (*child.Child, e
 		return nil, context.Cause(d.ctx)
 	}
 	return child.Open(d.ctx, d.runs.sessions, child.Order{
-		Spec: step.Spec, Message: session.Message{Text: prompt, Author: transcript.ByWorkflow},
+		Spec: step.Spec, Message: session.Message{Text: d.runs.sessions.Redactor.Text(prompt), Author: transcript.ByWorkflow},
 		Parent: d.parent, Kind: transcript.ChildDelegate, Under: run.ID, Phase: step.Phase, Asked: unattended.Asked,
 	})
 }

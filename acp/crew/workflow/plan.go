@@ -89,6 +89,9 @@ func (rs *Runs) Plan(ctx context.Context, w config.Workflow, dir string, given m
 			run.Members = append(run.Members, Member{Name: m.Name, Phase: phase.Name, Loadout: loadout, State: Waiting})
 		}
 	}
+	if rs.holdsSecret(fmt.Sprint(w)) {
+		return p, errors.New("the workflow's file " + holdsSecret)
+	}
 	return rs.plan(run, unattended)
 }
 

@@ -126,7 +126,7 @@ func TestNothingStartsUnlessEverythingIsInOrder(t *testing.T) {
 func TestAWorktreeOutlastsARetryAndIsSharedWithALaterMember(t *testing.T) {
 	c := newScene(t, phase("One")+member("a", "a", "worktree = true")+member("b", "b", "worktree = true")+phase("Two")+member("c", "c", "worktree = 'a'"))
 	git := exec.CommandContext(c.ctx, "sh", "-c", "git init -q && git -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m first")
-	git.Dir, git.Env = c.dir, append(c.sessions.Env, "GIT_CONFIG_NOSYSTEM=1")
+	git.Dir, git.Env = c.dir, []string{"HOME=" + c.sessions.Paths.Home, "PATH=/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM=1"}
 	must(t, git.Run())
 	must(t, c.start(nil))
 	jobs := c.hears("a", "b")
