@@ -37,16 +37,28 @@ tasks:
     desc: Run the benchmarks
     cmd: go test -run '^$' -bench . -benchmem -p 1 {{.CLI_ARGS | default "./..."}}
 
+  docs:
+    desc: Write the references of keys and commands, and the README's screenshot
+    cmds:
+      - go test ./tui ./cmd/battlelab -run Reference -update
+      - go test ./cmd/battlelab -count=1 -run SeveralSessionsAtWork -screenshot ../../docs/screenshot.svg
+
   dist:
     desc: Build the release archives and their checksums in dist/
     cmds:
-      - rm -rf dist
+      - rm -rf dist && mkdir -p dist/extras/completions
+      - for: [bash, zsh, fish]
+        cmd: go run ./cmd/battlelab completion {{.ITEM}} > dist/extras/completions/battlelab.{{.ITEM}}
+      - |
+        { printf '# battlelab 1\n\n# NAME\n\nbattlelab - a terminal workbench for coding agents\n\n# COMMANDS\n'; tail -n +5 docs/reference.md | sed 's/^## /### /'; } |
+          go tool -modfile=.tools/md2man.mod go-md2man > dist/extras/battlelab.1
       - for:
           matrix:
             OS: [linux, darwin]
             ARCH: [amd64, arm64]
         task: archive
         vars: { OS: "{{.ITEM.OS}}", ARCH: "{{.ITEM.ARCH}}" }
+      - rm -r dist/extras
       - cd dist && shasum -a 256 *.tar.gz > checksums.txt
 
   archive:
@@ -55,6 +67,6 @@ tasks:
       NAME: battlelab_{{.VERSION}}_{{.OS}}_{{.ARCH}}
     cmds:
       - GOOS={{.OS}} GOARCH={{.ARCH}} {{.GO_BUILD}} -o dist/{{.NAME}}/battlelab ./cmd/battlelab
-      - cp README.md CHANGELOG.md dist/{{.NAME}}/
+      - cp -R README.md CHANGELOG.md docs dist/extras/* dist/{{.NAME}}/
       - tar -C dist -czf dist/{{.NAME}}.tar.gz {{.NAME}}
       - rm -r dist/{{.NAME}}
