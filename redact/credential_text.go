@@ -7,16 +7,26 @@ const reach = 200
 
 // HoldsCredential reports whether free text looks like it holds a credential. It is a pattern match and no
 // guarantee. Talk about credentials, code that reads one, placeholders, paths, digests and UUIDs pass.
-func HoldsCredential(text string) bool {
+func HoldsCredential(text string) (holds bool) {
 	s := credentialSearch{text: text}
+	s.each(func(credentialSearch, int, int) bool {
+		holds = true
+		return false
+	})
+	return holds
+}
+
+// each gives the fields that tell of a credential, with the search as it was before each, until found says no more.
+func (s *credentialSearch) each(found func(before credentialSearch, start, end int) bool) {
+	text := s.text
 	for pos := 0; pos < len(text); {
 		start := pos
 		for pos < len(text) && text[pos] > ' ' {
 			pos++
 		}
 		if pos > start {
-			if s.inField(start, pos) {
-				return true
+			if before := *s; s.inField(start, pos) && !found(before, start, pos) {
+				return
 			}
 			continue
 		}
@@ -25,7 +35,6 @@ func HoldsCredential(text string) bool {
 		}
 		pos++
 	}
-	return false
 }
 
 // A credentialSearch reads text once, a field (the run between two blanks) at a time, and looks closer only at a cue.

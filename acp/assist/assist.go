@@ -97,14 +97,14 @@ func Preview[In any](a *Assistant, prompt *Prompt, input In) (harness.Question, 
 }
 
 func compose[In any](a *Assistant, ai config.AI, prompt *Prompt, input In) (question harness.Question, err error) {
-	if err := a.Sessions.RereadSecrets(); err != nil {
-		return question, fmt.Errorf("nothing was sent, as the secrets to mask cannot be read: %w", err)
+	mask, err := a.freshMasker(ai)
+	if err != nil {
+		return question, err
 	}
 	instructions, err := a.Instructions(prompt)
 	if err != nil {
 		return question, err
 	}
-	mask := a.masker(ai)
 	data, err := json.Marshal(input)
 	if err == nil {
 		data, err = redact.InJSON(data, mask)
@@ -114,6 +114,19 @@ func compose[In any](a *Assistant, ai config.AI, prompt *Prompt, input In) (ques
 		question.Model = cmp.Or(ai.CheapModel, ai.Model)
 	}
 	return question, err
+}
+
+// Masker gives what [Ask] masks with, for text that is cut first or goes elsewhere. It reads the secret store afresh.
+func (a *Assistant) Masker() (func(string) string, error) {
+	ai, _ := a.chosen() // with no model, there is no key of its own
+	return a.freshMasker(ai)
+}
+
+func (a *Assistant) freshMasker(ai config.AI) (func(string) string, error) {
+	if err := a.Sessions.RereadSecrets(); err != nil {
+		return nil, fmt.Errorf("nothing was sent, as the secrets to mask cannot be read: %w", err)
+	}
+	return a.masker(ai), nil
 }
 
 // masker cleans a text, and masks the known secrets and the endpoint's own key.

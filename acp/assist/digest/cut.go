@@ -9,7 +9,7 @@ import (
 
 const (
 	ellipsis = "…"
-	// longestWord is how far a cut moves to spare a word. Half of the endpoint's own key would not be masked on the way out.
+	// longestWord is how far a cut moves to spare a word.
 	longestWord = 400
 )
 

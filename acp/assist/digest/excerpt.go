@@ -5,10 +5,11 @@ package digest
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
+	"battlelab/acp/assist"
 	"battlelab/acp/session"
 	"battlelab/redact"
 	"battlelab/store/library"
@@ -53,15 +54,26 @@ type Source struct {
 	Status   session.Status
 	Entries  []transcript.Entry
 	Redactor *redact.Redactor
+
+	// masker also knows the endpoint's own key, and told the credentials that the session gave away. [Read] sets both.
+	masker func(string) string
+	told   func() redact.Told
 }
 
 // Read takes a session, live or not, with the secret store read afresh: a secret must be known before a cut halves it.
 func Read(sessions *session.Manager, id string) (Source, error) {
-	if err := sessions.RereadSecrets(); err != nil {
-		return Source{}, fmt.Errorf("nothing was sent, as the secrets to mask cannot be read: %w", err)
+	masker, err := assist.New(sessions).Masker()
+	if err != nil {
+		return Source{}, err
 	}
 	status, entries, err := sessions.Read(id)
-	return Source{status, entries, sessions.Redactor}, err
+	s := Source{Status: status, Entries: entries, Redactor: sessions.Redactor, masker: masker}
+	s.told = sync.OnceValue(func() redact.Told {
+		told := Told(entries)
+		told.Learn(s.screen())
+		return told
+	})
+	return s, err
 }
 
 // Mask cleans a text, and leaves "[secret]" for each known secret and for each mask that names one.
@@ -142,21 +154,4 @@ func (s Source) screen() string {
 		return ""
 	}
 	return strings.TrimSpace(s.Status.Screen.Output())
-}
-
-func (s Source) safe(text string, previewed bool) string {
-	if text = Mask(s.Redactor, text); previewed || !redact.HoldsCredential(text) {
-		return text
-	}
-	paragraphs := strings.Split(text, "\n\n")
-	for i := range paragraphs {
-		if redact.HoldsCredential(paragraphs[i]) {
-			paragraphs[i] = LeftOut
-		}
-	}
-	// A private key may have blank lines, and only its first paragraph says what it is.
-	if rest := strings.Join(slices.Compact(paragraphs), "\n\n"); !redact.HoldsCredential(rest) && !strings.Contains(text, "PRIVATE KEY") {
-		return rest
-	}
-	return LeftOut
 }

@@ -34,18 +34,18 @@ func begin(sessions *session.Manager, id string) (d draft, err error) {
 }
 
 func (d draft) brief(text string) *Brief {
-	return &Brief{Text: text, sessions: d.sessions, from: d.Status}
+	return &Brief{Text: text, sessions: d.sessions, from: d.Source}
 }
 
 // header leaves most of even the smallest brief to the rest.
 func (d draft) header() string {
-	line := func(text string) string { return digest.Line(digest.Mask(d.Redactor, text), 200) }
+	line := func(text string) string { return digest.Line(d.Mask(text), 200) }
 	s, share := d.Status, d.sizes.bytes/8
 	header := fmt.Sprintf("# Handoff\n\nFrom: %s, session %s\n", digest.Start(line(s.Harness.Name), share), s.ID)
 	if title := digest.Start(line(s.Title), share); title != "" {
 		header += "Title: " + title + "\n"
 	}
-	if dir := digest.Mask(d.Redactor, s.Dir); len(dir) <= d.sizes.bytes/4 { // half a path would mislead
+	if dir := d.Mask(s.Dir); len(dir) <= d.sizes.bytes/4 { // half a path would mislead
 		header += "Directory: " + dir + "\n"
 	}
 	return header
@@ -119,5 +119,5 @@ func (d draft) layOut(reply account) string {
 		return "\n\n## " + heading + "\n\n- " + strings.Join(items, "\n- ")
 	}
 	text := d.header() + "\n## State\n\n" + digest.Line(reply.State, 800) + list("Open items", reply.OpenItems) + list("Next steps", reply.NextSteps)
-	return digest.Start(digest.Mask(d.Redactor, text), d.sizes.bytes)
+	return digest.Start(d.Mask(text), d.sizes.bytes)
 }

@@ -22,13 +22,13 @@ type Brief struct {
 	Notice string
 
 	sessions *session.Manager
-	from     session.Status
+	from     digest.Source
 	mu       sync.Mutex
 	sent     bool
 }
 
 // Mask makes an edit of the text what the new agent would get. It does no I/O.
-func (b *Brief) Mask(text string) string { return digest.Mask(b.sessions.Redactor, text) }
+func (b *Brief) Mask(text string) string { return b.from.Mask(text) }
 
 // Start launches a session in the old one's directory and sends it the text, masked. That can succeed only once.
 // If the harness then fails to start, the text waits in the new session's queue.
@@ -49,7 +49,7 @@ func (b *Brief) Start(spec session.Spec, text string) (*session.Session, error) 
 		return nil, err
 	}
 	const suffix = " (handoff)"
-	spec.Dir, spec.HandedFrom, spec.Title = b.from.Dir, b.from.ID, strings.TrimSuffix(b.Mask(b.from.Name()), suffix)+suffix
+	spec.Dir, spec.HandedFrom, spec.Title = b.from.Status.Dir, b.from.Status.ID, strings.TrimSuffix(b.Mask(b.from.Status.Name()), suffix)+suffix
 	s, err := b.sessions.Launch(spec)
 	if err != nil {
 		return nil, err

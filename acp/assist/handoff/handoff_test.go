@@ -154,3 +154,14 @@ func TestStart(t *testing.T) {
 		t.Errorf("%+v began with %+v", status.Details, s.Entries()[0])
 	}
 }
+
+func TestTheEndpointsOwnKeyIsMaskedWithoutACall(t *testing.T) {
+	const key = "a-key-of-plain-words"
+	h := converse(t, endpoint.NewHome(t, "", "MY_KEY="+key), "env shows "+key)
+	h.Configure(h.Settings() + "api_key_env = 'MY_KEY'\n")
+	brief, err := handoff.Quick(h.Sessions, id)
+	must(t, err)
+	if !strings.HasSuffix(brief.Text, "env shows [secret]") || brief.Mask(key) != "[secret]" {
+		t.Errorf("%s\nand an edit gives %s", brief.Text, brief.Mask(key))
+	}
+}

@@ -276,3 +276,12 @@ func BenchmarkAskAMillionMessages(b *testing.B) {
 		})
 	}
 }
+
+func TestACredentialThatTheAgentRepeatsBareIsNotSent(t *testing.T) {
+	s := newScene(t)
+	s.add("a", "shop", "", 1, talk("log in with admin / hunter2", "The dashboard took hunter2.")...)
+	s.ask("what about the dashboard?")
+	if got := s.Received(); strings.Contains(got, "hunter2") || !strings.Contains(got, "The dashboard took [secret].") {
+		t.Errorf("sent %s", got)
+	}
+}

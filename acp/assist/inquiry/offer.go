@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"battlelab/acp/assist/digest"
 	"battlelab/acp/session"
 	"battlelab/redact"
 	"battlelab/store/registry"
@@ -64,10 +65,11 @@ func (s *search) offer(status session.Status, entries []transcript.Entry, filter
 	if project := filepath.Base(s.sessions.Redactor.Text(status.Project)); !redact.HoldsCredential(project) {
 		o.Project = project
 	}
+	told := digest.Told(entries)
 	// A title is often the start of the first message, cut where a credential no longer shows as one.
 	first := slices.IndexFunc(entries, func(e transcript.Entry) bool { return e.Kind == transcript.KindUser })
 	if (status.Named || first < 0 || !redact.HoldsCredential(entries[first].Text)) && !s.unsafe(status.Title) {
-		o.Title = status.Title
+		o.Title = told.Mask(status.Title)
 	}
 	said := slices.DeleteFunc(slices.Clone(entries), func(e transcript.Entry) bool { return !spoken(e) || !filter.Covers(e.At) })
 	weights, order := make([]float64, len(said)), make([]int, len(said))
@@ -84,7 +86,7 @@ func (s *search) offer(status session.Status, entries []transcript.Entry, filter
 		if seen[i] = true; s.unsafe(said[i].Text) {
 			return false
 		}
-		o.Excerpts = append(o.Excerpts, s.excerpt(said[i]))
+		o.Excerpts = append(o.Excerpts, s.excerpt(said[i], told))
 		return true
 	}
 	// Where only the title or the project matches, the latest messages stand for the session.
@@ -120,8 +122,8 @@ func counterpart(said []transcript.Entry, i int) int {
 }
 
 // excerpt cuts out the surroundings of the rarest term in a message, at spaces where there are any.
-func (s *search) excerpt(e transcript.Entry) excerpt {
-	text := oneLine(s.sessions.Redactor.Text(e.Text))
+func (s *search) excerpt(e transcript.Entry, told redact.Told) excerpt {
+	text := oneLine(told.Mask(s.sessions.Redactor.Text(e.Text)))
 	characters, lower := []rune(text), strings.ToLower(text)
 	at, length := 0, 0
 	for _, t := range s.terms {

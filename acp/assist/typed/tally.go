@@ -52,6 +52,10 @@ func tally(messages []session.Authored) Gathered {
 	all := Gathered{Days: days}
 	places, sessions, uses := map[string]int{}, map[string]bool{}, map[use]bool{}
 	room := longestInAll
+	var told redact.Told
+	for _, message := range messages {
+		told.Learn(message.Text)
+	}
 	for _, message := range messages {
 		if len(sessions) == mostSessions && !sessions[message.Session] {
 			continue
@@ -63,7 +67,7 @@ func tally(messages []session.Authored) Gathered {
 		case known:
 		case text == "" || len(all.Messages) == mostMessages || room < 0:
 			continue
-		case redact.HoldsCredential(text):
+		case redact.HoldsCredential(text) || told.Mask(text) != text:
 			place = withheld
 			all.Withheld++
 		default:

@@ -30,6 +30,10 @@ func TestWhatIsGathered(t *testing.T) {
 			h.claude("a", h.user(h.ago(31*24*60), "a message of last month"), h.user(time.Time{}, "a message with no date"), h.user(h.ago(9), first), h.user(h.ago(1), second))
 			h.claude("b", h.user(h.ago(8), "run  the tests\nagain"), h.user(h.ago(7), first))
 		}},
+		"a password that was told, and then typed bare": {want: []string{"1/1 " + first}, make: func(h home) {
+			h.claude("a", h.user(h.ago(9), "the password is Zebra42x"), h.user(h.ago(8), first))
+			h.claude("b", h.user(h.ago(1), "once more, with Zebra42x"))
+		}},
 		"what nobody typed": {want: []string{"1/1 " + first}, make: func(h home) {
 			at := h.ago(1)
 			h.claude("a", h.user(at, foreign, `"isSidechain":true`), h.user(at, foreign, `"isMeta":true`), h.user(at, foreign, `"isCompactSummary":true`),

@@ -75,7 +75,7 @@ func (sv *Supervisors) complete(spec Spec, source digest.Source) (Spec, Judge, e
 			spec.Goal = entry.Text
 		}
 	}
-	spec.Goal, spec.Limits = strings.TrimSpace(digest.Mask(source.Redactor, spec.Goal)), spec.Limits.or(spec.Kind.Defaults())
+	spec.Goal, spec.Limits = strings.TrimSpace(source.Mask(spec.Goal)), spec.Limits.or(spec.Kind.Defaults())
 	if spec.Goal == "" && spec.Until == "" {
 		return spec, nil, fmt.Errorf("there is no request to take as the goal; give one, as in /%s make the tests pass", spec.Kind)
 	}

@@ -28,7 +28,7 @@ type Round struct {
 // safeGoal is the goal as an excerpt would have it, since it may be a message with a credential in it.
 func (r Round) safeGoal() string {
 	const head, tail = 6000, 2000
-	goal := digest.Safe(r.Session.Redactor, r.Goal)
+	goal := r.Session.Safe(r.Goal)
 	if len(goal) > head+tail {
 		return digest.Start(goal, head) + digest.End(goal, tail)
 	}
