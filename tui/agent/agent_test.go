@@ -94,3 +94,12 @@ func TestTheFormExplainsAWrongLimitAndGuardsWhatWasTyped(t *testing.T) {
 	d.Press("esc")
 	d.Sees("are not saved")
 }
+
+func TestAPartialCountOfTokensSaysSo(t *testing.T) {
+	v := pushing("a", 1)
+	d, _ := showing(t, v)
+	d.Lacks("at most")
+	v.TokensPartial = true
+	d, _ = showing(t, v)
+	d.Sees("at most 20")
+}

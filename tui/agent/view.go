@@ -89,6 +89,9 @@ func summary(v supervisor.View, width int, now time.Time) []string {
 	field("Until", v.Until, 2)
 	left := v.Left(now)
 	limits := []string{fmt.Sprint(left.Turns, " of ", text.Count(v.Limits.Turns, "turn")), text.Duration(left.Time), text.Tokens(left.Tokens) + " tokens", "cost not reported"}
+	if v.TokensPartial {
+		limits[2] = "at most " + limits[2]
+	}
 	if v.Currency != "" {
 		limits[3] = fmt.Sprintf("%.2f %s", left.Cost, v.Currency)
 	}

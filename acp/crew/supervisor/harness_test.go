@@ -3,11 +3,14 @@
 package supervisor_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
 	"testing"
 	"time"
+
+	uv "github.com/charmbracelet/ultraviolet"
 
 	"battlelab/acp/acptest/model"
 	"battlelab/acp/acptest/rig"
@@ -103,4 +106,21 @@ func TestRealBackgroundSubagentIsWaitedOutAndAShellIsNot(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestRealHalfTypedTextHoldsItBack(t *testing.T) {
+	c, m := realScene(t, "claude", true, rig.Defaults)
+	screen := c.Status().Screen
+	must(t, screen.Paste("my own words"))
+	_, err := c.Await(c.patience(), func(status session.Status) bool { return status.HalfTyped })
+	must(t, err)
+	c.start(nohalt, "finish up --until false --turns 1")
+	c.is(supervisor.Waiting, "half-typed")
+	c.pushed(0)
+	screen.Key(uv.Key{Code: uv.KeyEnter})
+	if body := m.WaitFor(t, "my own words").Body; bytes.Contains(body, []byte("finish up")) {
+		t.Error("the push went with the user's words")
+	}
+	c.is(supervisor.Stopped, "--turns 1")
+	c.pushed(1)
 }

@@ -48,3 +48,22 @@ func TestFailuresDifferInMoreThanTimings(t *testing.T) {
 		t.Errorf("%q", first)
 	}
 }
+
+func FuzzParse(f *testing.F) {
+	f.Add("fix Bob's bug --until 'grep 'a b' f' --turns=3 --time 90m --tokens 1.5M --cost $2.50 --timeout 1h0m5s")
+	f.Add("—until ‘npm test —silent’ it’s red")
+	f.Fuzz(func(t *testing.T, args string) {
+		spec, err := Parse(NoHalt, args)
+		if err != nil {
+			return
+		}
+		if l := spec.Limits; l.Turns < 0 || l.Time < 0 || l.Tokens < 0 || l.Cost < 0 {
+			t.Fatalf("%+v", l)
+		}
+		// The form edits the limits as text.
+		want := Spec{Kind: NoHalt, Until: "true", Limits: spec.Limits, Timeout: spec.Timeout}
+		if got, err := Parse(NoHalt, want.Args()); err != nil || got != want {
+			t.Errorf("%q gives %+v, %v", want.Args(), got, err)
+		}
+	})
+}

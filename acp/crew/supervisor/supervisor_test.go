@@ -3,6 +3,8 @@ package supervisor_test
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -253,5 +255,70 @@ func TestItsRecordGoesWithItsSession(t *testing.T) {
 	must(t, c.sv.Stop(c.Session, c.id))
 	if left, err := registry.RecordsOf[[]supervisor.View](c.sessions.Registry(), "supervisors").All(); len(left) > 0 || err != nil {
 		t.Errorf("left: %+v, %v", left, err)
+	}
+}
+
+func TestACheckThatPassesAlreadyEndsItOnlyOnceTheAgentHasHadTheGoal(t *testing.T) {
+	c := newScene(t)
+	c.replies("Done.")
+	for _, args := range []string{"--until true", "fix it --until true"} {
+		c.start(nohalt, args)
+		c.is(supervisor.Met, "passes")
+	}
+	c.pushed(0)
+	c.start(nohalt, "rename the cart --until true")
+	c.hears("rename the cart")
+	c.replies("Renamed.")
+	c.is(supervisor.Met, "passes")
+	c.pushed(1)
+}
+
+func TestAFormIsLeftToTheUser(t *testing.T) {
+	c := newScene(t)
+	c.start(nohalt, "--until false")
+	c.agent.Request(1, "elicitation/create", `{"mode":"form","message":"Where?","requestedSchema":{"properties":{"zone":{"type":"string"}}}}`)
+	c.is(supervisor.NeedsYou, "your answer")
+	c.agent.Sync()
+	c.pushed(0)
+	must(t, c.Decline(c.Status().Requests[0].ID))
+	if got := string(c.agent.Answer(1).Result); got != `{"action":"decline"}` {
+		t.Errorf("the agent got %s", got)
+	}
+	c.replies("Done.")
+	c.hears("Keep working")
+}
+
+func TestTheJudgeGetsNoCredentialThatTheAgentRepeats(t *testing.T) {
+	c := newScene(t)
+	c.rules("met", "", true)
+	c.replies("Done.")
+	c.user("log in with admin / hunter2")
+	c.start(nohalt, "see that hunter2 works")
+	c.replies("It took hunter2.")
+	c.is(supervisor.Met, "")
+	if got := c.home.Received(); strings.Contains(got, "hunter2") || !strings.Contains(got, "It took [secret].") {
+		t.Errorf("sent %s", got)
+	}
+}
+
+func TestNoGoalIsStoredInAProjectThatKeepsNoTranscripts(t *testing.T) {
+	c := newScene(t)
+	store := c.sessions.Registry()
+	must(t, store.ChangeProject(c.Status().Project, func(p *registry.Project) { p.Unlogged = true }))
+	c.start(nohalt, "private plans --until 'test -f green'")
+	c.replies("Done.")
+	c.hears("private plans")
+	c.write("green", "")
+	c.replies("Done.")
+	c.is(supervisor.Met, "passes")
+	must(t, c.Flush())
+	files, err := filepath.Glob(filepath.Join(c.sessions.Paths.State, "*.db*"))
+	if err != nil || files == nil {
+		t.Fatal("there is no registry", err)
+	}
+	for _, file := range files {
+		if data, err := os.ReadFile(file); err != nil || strings.Contains(string(data), "private plans") {
+			t.Errorf("%s has the goal, or %v", file, err)
+		}
 	}
 }
