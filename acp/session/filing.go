@@ -67,7 +67,7 @@ func (m *Manager) Unarchive(id string) error { return m.setArchived(id, false) }
 func (m *Manager) setArchived(id string, archived bool) error {
 	err := m.registry.SetArchived(id, archived)
 	if s := m.opened(id); s != nil && err == nil {
-		s.edit(func() { s.record.Archived = archived })
+		m.file(s, archived)
 	}
 	return err
 }

@@ -9,12 +9,12 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+	"weak"
 
 	"battlelab/acp"
 	"battlelab/acp/harness"
@@ -66,7 +66,7 @@ type Manager struct {
 	running sync.WaitGroup
 
 	mu            sync.Mutex
-	sessions      map[string]*Session
+	sessions      opened
 	subscriptions []*Subscription
 }
 
@@ -74,7 +74,8 @@ type Manager struct {
 func NewManager(config Config) *Manager {
 	config.Patience = cmp.Or(config.Patience, time.Minute)
 	config.Settle = cmp.Or(config.Settle, 2*time.Second)
-	m := &Manager{Config: config, registry: registry.Open(config.Paths.State), sessions: map[string]*Session{}}
+	m := &Manager{Config: config, registry: registry.Open(config.Paths.State)}
+	m.sessions = opened{kept: map[string]*Session{}, archived: map[string]weak.Pointer[Session]{}}
 	m.owner = rand.Text()
 	m.library = library.Open(config.Paths)
 	m.secrets = known.New(m.library, config.Redactor)
@@ -192,34 +193,6 @@ func (m *Manager) Open(id string) (*Session, error) {
 	return s, nil
 }
 
-// adopt returns the one Session for an id, which is s unless another came first.
-func (m *Manager) adopt(s *Session) *Session {
-	m.mu.Lock()
-	if first := m.sessions[s.id]; first != nil {
-		s = first
-	}
-	m.sessions[s.id] = s
-	m.mu.Unlock()
-	m.publish(s)
-	return s
-}
-
-// opened is the Session for a whole id, or nil if this process has not opened it.
-func (m *Manager) opened(id string) *Session {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.sessions[id]
-}
-
-// forget drops a session that no longer exists.
-func (m *Manager) forget(id string) {
-	m.secrets.Release(id)
-	m.secrets.Release(equipmentHolder(id))
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	delete(m.sessions, id)
-}
-
 // background runs work that Close waits for. After Close, it runs nothing.
 func (m *Manager) background(work func()) {
 	if m.admit() {
@@ -228,12 +201,6 @@ func (m *Manager) background(work func()) {
 			work()
 		}()
 	}
-}
-
-func (m *Manager) all() []*Session {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return slices.Collect(maps.Values(m.sessions))
 }
 
 // Close ends every process, those of checks too, and stores what is not stored yet. Nothing starts afterwards.

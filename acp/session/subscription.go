@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"slices"
+	"weak"
 
 	"battlelab/store/transcript"
 )
@@ -20,16 +21,16 @@ type Subscription struct {
 	manager *Manager
 	wake    chan struct{}
 	changed []*Session // guarded by the manager
-	seen    map[*Session]transcript.Revision
+	seen    map[weak.Pointer[Session]]transcript.Revision
 }
 
 // Subscribe starts following the sessions, beginning with all that there is of those already open.
 func (m *Manager) Subscribe() *Subscription {
-	sub := &Subscription{manager: m, wake: make(chan struct{}, 1), seen: map[*Session]transcript.Revision{}}
+	sub := &Subscription{manager: m, wake: make(chan struct{}, 1), seen: map[weak.Pointer[Session]]transcript.Revision{}}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.subscriptions = append(m.subscriptions, sub)
-	for _, s := range m.sessions {
+	for _, s := range m.sessions.all() {
 		sub.note(s)
 	}
 	return sub
@@ -57,12 +58,17 @@ func (sub *Subscription) Next(ctx context.Context) ([]Update, error) {
 
 	updates := make([]Update, len(changed))
 	for i, s := range changed {
-		s.mu.Lock()
-		updates[i] = Update{Session: s, Status: s.status()}
-		updates[i].Entries, sub.seen[s] = s.root.Since(sub.seen[s])
-		s.mu.Unlock()
+		updates[i] = sub.update(s)
 	}
 	return updates, nil
+}
+
+func (sub *Subscription) update(s *Session) Update {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	update, key := Update{Session: s, Status: s.status()}, weak.Make(s)
+	update.Entries, sub.seen[key] = s.root.Since(sub.seen[key])
+	return update
 }
 
 func (sub *Subscription) note(s *Session) {
@@ -83,7 +89,7 @@ func (sub *Subscription) rouse() {
 func (m *Manager) publish(s *Session) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.sessions[s.id] != s {
+	if m.sessions.get(s.id) != s {
 		return
 	}
 	for _, sub := range m.subscriptions {

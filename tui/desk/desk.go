@@ -24,6 +24,8 @@ type Desk struct {
 	tabs    map[string]*tab.Tab
 	open    []string
 	current *tab.Tab
+	// dropped has the sessions that have no tab any more. The entries that they had are not sent again.
+	dropped map[string]bool
 	// watched is the tab that was on screen after the last message.
 	watched *tab.Tab
 	// zoomed is set while a terminal pane takes the whole width.
@@ -48,7 +50,7 @@ type Desk struct {
 // New returns an empty desk. New sessions start in dir unless another session suggests otherwise.
 func New(shared tab.Shared, dir string) *Desk {
 	d := &Desk{Shared: shared, dir: dir, tabs: map[string]*tab.Tab{}, handedTo: map[string][]string{}, recovered: map[string]transcript.Status{}}
-	d.side.tabs = d.sideTabs()
+	d.dropped, d.side.tabs = map[string]bool{}, d.sideTabs()
 	d.rail = rail.New(rail.Options{
 		ArchiveDays: shared.Sessions.Settings.ArchiveDays, Now: time.Now,
 		Open: d.Open, Actions: d.rowBindings, Pin: d.pin, Tree: d.openTree, Below: d.below,
@@ -59,6 +61,10 @@ func New(shared tab.Shared, dir string) *Desk {
 func (d *Desk) tabOf(s *session.Session) *tab.Tab {
 	if d.tabs[s.ID()] == nil {
 		d.tabs[s.ID()] = tab.New(d.Shared, s, s.Status())
+	}
+	if d.dropped[s.ID()] {
+		delete(d.dropped, s.ID())
+		d.tabs[s.ID()].Apply(session.Update{Session: s, Status: s.Status(), Entries: s.Entries()})
 	}
 	return d.tabs[s.ID()]
 }

@@ -31,6 +31,10 @@ func (d *Desk) Start(ctx context.Context) tea.Cmd {
 func (d *Desk) apply(updates []session.Update) tea.Cmd {
 	var cmds []tea.Cmd
 	for _, update := range updates {
+		if now := update.Status; d.dropped[now.ID] && now.Archived {
+			d.rail.Set(now, false)
+			continue
+		}
 		t, now := d.tabOf(update.Session), update.Status
 		before, unseen := t.Status, t != d.current || d.hidden
 		t.Apply(update)
