@@ -29,7 +29,7 @@ func (a *answers) Decline(int) error {
 	return nil
 }
 
-func show(t *testing.T, request transcript.Request) (*panetest.Driver, *ask.Card, *answers) {
+func show(t testing.TB, request transcript.Request) (*panetest.Driver, *ask.Card, *answers) {
 	d, to := panetest.New(t), &answers{}
 	card := ask.New(d, request, "/src", to, func() {})
 	d.Pane, card.Focused = card, true
@@ -63,6 +63,23 @@ func TestALongCommandSaysThatThereIsMoreAndScrollsToItsEnd(t *testing.T) {
 	d.Lacks("rm -r build")
 	d.Press("pgdown")
 	d.Sees("rm -r build", "allow_once")
+}
+
+func TestEveryLineOfSeveralChangesCanBeRead(t *testing.T) {
+	request := edit("", numbered("first %d.\n", 30))
+	request.Call.Diffs = append(request.Call.Diffs, transcript.Diff{Path: "/src/same.go"}, transcript.Diff{Path: "/src/b.go", Old: numbered("second %d.\n", 30)})
+	d, _, _ := show(t, request)
+	d.Sees("of 63")
+	var read string
+	for range 5 {
+		read += d.Screen()
+		d.Press("pgdown")
+	}
+	for want := range strings.Lines("a.go\nsame.go\nb.go\n" + numbered("+ first %d.\n", 30) + numbered("- second %d.\n", 30)) {
+		if !strings.Contains(read, strings.TrimSpace(want)) {
+			t.Errorf("never saw %q", want)
+		}
+	}
 }
 
 func TestAClickAnswersOnlyACardThatHasTheFocus(t *testing.T) {

@@ -42,6 +42,7 @@ type permission struct {
 	selected int
 	reason   *editor.Editor
 
+	patches      []diff.Patch
 	details      pager.Pager
 	firstOptionY int
 	// optionAt has the option on each line from firstOptionY on.
@@ -50,6 +51,9 @@ type permission struct {
 
 func newPermission(card *Card, dir string, to Answers) *permission {
 	p := &permission{card: card, dir: dir, to: to}
+	for _, change := range card.Request.Call.Diffs {
+		p.patches = append(p.patches, diff.Compare(change))
+	}
 	for _, answer := range card.Request.Answers {
 		p.options = append(p.options, option{Answer: answer})
 	}
@@ -132,27 +136,29 @@ func (p *permission) View(width, height int) pane.Frame {
 		}
 	}
 
-	frame := p.details.View(width, height-len(below.Lines), scrollDown.Key(), func() []string { return describe(p.card.Request.Call, p.dir, width) })
+	frame := p.details.ViewParts(width, height-len(below.Lines), scrollDown.Key(), func() []pager.Part { return p.describe(width) })
 	p.firstOptionY = len(frame.Lines)
 	frame.Stack(below, "", 0)
 	return frame
 }
 
 // describe draws all that is known of what would be done.
-func describe(call transcript.ToolUpdate, dir string, width int) []string {
-	var lines []string
+func (p *permission) describe(width int) []pager.Part {
+	call := p.card.Request.Call
+	var lines pager.Lines
 	if call.Command != "" {
 		lines = text.Break("$ "+call.Command, width, theme.Bold)
 	}
-	for _, change := range call.Diffs {
-		lines = append(lines, text.Break(strings.TrimPrefix(change.Path, dir+"/"), width, theme.Bold)...)
-		lines = append(lines, diff.Lines(change, width)...)
+	if len(call.Diffs) > 0 {
+		parts := []pager.Part{lines}
+		for i, change := range call.Diffs {
+			name := text.Break(strings.TrimPrefix(change.Path, p.dir+"/"), width, theme.Bold)
+			parts = append(parts, pager.Lines(name), p.patches[i].Fit(width))
+		}
+		return parts
 	}
 	if lines == nil {
 		lines = text.Wrap(cmp.Or(call.Title, "The agent did not say what it wants to do."), width, theme.Bold)
-	}
-	if len(call.Diffs) > 0 {
-		return lines
 	}
 	// A plan to approve comes both as the call's content and as its input.
 	output := strings.TrimSpace(*call.Output)
@@ -162,5 +168,5 @@ func describe(call transcript.ToolUpdate, dir string, width int) []string {
 	if _, value, _ := strings.Cut(call.Input, ": "); call.Input != "" && strings.TrimSpace(value) != output {
 		lines = append(lines, text.Break(call.Input, width, theme.Dim)...)
 	}
-	return lines
+	return []pager.Part{lines}
 }

@@ -31,6 +31,9 @@ func changes(before, after []string) []lcs.Diff {
 
 // anchors finds the most lines that occur once on each side and in the same order, as patience diff does.
 func anchors(before, after []string) []anchor {
+	if len(before) == 0 || len(after) == 0 {
+		return nil
+	}
 	inBefore, inAfter := positions(before), positions(after)
 	// ends[n] is the earliest end of a chain of n+1 anchors.
 	var ends []*anchor

@@ -33,6 +33,8 @@ type Patch struct {
 
 const (
 	contextLines = 3
+	// lead is the cells before a line's text.
+	lead = 2
 
 	added   = "+"
 	removed = "-"
@@ -102,14 +104,18 @@ var styles = map[string]theme.Style{added: theme.Good, removed: theme.Bad, kept:
 func Paint(text string, width int) []string {
 	var lines []string
 	for line := range strings.Lines(text) {
-		sign, joint := line[:1], " "
-		if !strings.HasPrefix(line[1:], joint) {
-			joint = theme.Ellipsis
-		}
-		for _, row := range flow.Cells(width-2, flow.Span{Text: line[len(sign+joint) : len(line)-1]}) {
+		sign, joint, content := parse(line)
+		for _, row := range flow.Cells(width-lead, flow.Span{Text: content}) {
 			lines = append(lines, styles[sign].Render(sign+joint+row))
 			joint = theme.Ellipsis
 		}
 	}
 	return lines
+}
+
+func parse(line string) (sign, joint, content string) {
+	if joint = " "; line[1] != ' ' {
+		joint = theme.Ellipsis
+	}
+	return line[:1], joint, line[1+len(joint) : len(line)-1]
 }

@@ -2,6 +2,7 @@ package diff_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,6 +55,22 @@ func TestAnEnormousLineIsShownWhole(t *testing.T) {
 	}
 	if shown.String() != line {
 		t.Error("the rows do not add up to the line")
+	}
+}
+
+func TestRowsAreThoseOfTheWholePatch(t *testing.T) {
+	patch := diff.Compare(transcript.Diff{Old: "gone\n", New: strings.Repeat("a\n\n\t\tb\n語語語語語語👩‍👩‍👧\n", 9) + strings.Repeat("x", 2100)})
+	for _, width := range []int{1, 10, 11, 15, 16, 80} {
+		want, rows := diff.Paint(patch.Text, width), patch.Fit(width)
+		if rows.Len() != len(want) {
+			t.Fatalf("%d rows at width %d, want %d", rows.Len(), width, len(want))
+		}
+		for from := range min(len(want), 200) {
+			to := min(from+from%23, len(want))
+			if got := rows.Slice(from, to); !slices.Equal(got, want[from:to]) {
+				t.Fatalf("rows %d to %d at width %d are %q, want %q", from, to, width, got, want[from:to])
+			}
+		}
 	}
 }
 

@@ -28,6 +28,18 @@ func Words(width int, spans ...Span) []string { return wrap(spans, width, breakA
 // Cells wraps code at the edge, keeping every space. It returns at least one line.
 func Cells(width int, spans ...Span) []string { return wrap(spans, width, breakAtEdge) }
 
+// CellRows is the number of lines that [Cells] makes of one, at far less cost.
+func CellRows(width int, line string) (n int) {
+	// Nothing but a tab takes more cells than bytes.
+	if len(line)+strings.Count(line, "\t")*(len(Tab)-1) <= width {
+		return 1
+	}
+	for range rows(strings.ReplaceAll(line, "\t", Tab), width, breakAtEdge) {
+		n++
+	}
+	return n
+}
+
 // Lead puts first before the first line and rest before the others, in place.
 func Lead(lines []string, first, rest string) []string {
 	for i, line := range lines {
