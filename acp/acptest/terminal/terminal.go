@@ -13,6 +13,7 @@ package terminal
 import (
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"syscall"
 	"testing"
@@ -33,10 +34,11 @@ type Terminal struct {
 	pty     process.PTY
 	initial unix.Termios
 
-	mu      sync.Mutex
-	screen  *screen
-	raw     []byte
-	changed chan struct{} // closed and replaced by each change
+	mu       sync.Mutex
+	screen   *screen
+	raw      []byte
+	changed  chan struct{} // closed and replaced by each change
+	observer func(screen string, read time.Time)
 
 	drained chan struct{} // closed when there will be no more output
 	exited  chan struct{}
@@ -76,19 +78,46 @@ func Start(t testing.TB, cmd *exec.Cmd, cols, rows int) *Terminal {
 	return term
 }
 
-func (term *Terminal) pump() {
-	defer close(term.drained)
+// output is one read from the program.
+type output struct {
+	bytes []byte
+	at    time.Time
+}
+
+// read runs ahead of the drawing, so that the emulator's work is no part of an output's time.
+func (term *Terminal) read(outputs chan<- output) {
+	defer close(outputs)
 	buf := make([]byte, 64<<10)
 	for {
 		n, err := term.pty.Read(buf)
-		term.change(func() {
-			term.raw = append(term.raw, buf[:n]...)
-			term.screen.write(buf[:n])
-		})
+		outputs <- output{slices.Clone(buf[:n]), time.Now()}
 		if err != nil {
 			return
 		}
 	}
+}
+
+func (term *Terminal) pump() {
+	defer close(term.drained)
+	outputs := make(chan output, 16)
+	go term.read(outputs)
+	for out := range outputs {
+		term.change(func() {
+			term.raw = append(term.raw, out.bytes...)
+			term.screen.write(out.bytes)
+			if term.observer != nil {
+				term.observer(term.screen.String(), out.at)
+			}
+		})
+	}
+}
+
+// Observe has see called after each output, with the screen and the time at which that output
+// was read, until the next Observe. It may be nil, and must not use the terminal.
+func (term *Terminal) Observe(see func(screen string, read time.Time)) {
+	term.mu.Lock()
+	defer term.mu.Unlock()
+	term.observer = see
 }
 
 func (term *Terminal) change(apply func()) {
