@@ -2,7 +2,6 @@ package harness
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -58,8 +57,8 @@ func (p Past) openCalls() (open []transcript.Tool) {
 
 var (
 	// Dialogs put the tool's name before a command. After it, Gemini's has a note and its place in the queue.
-	askedCommand = regexp.MustCompile(`^(?:Bash: |Shell )?(.*?)(?: \[(?:in|current working directory) .*)?(?: \d+ of \d+)?$`)
-	askedFile    = regexp.MustCompile(`^(?:[←→] )?(?:Edit|Write|WriteFile):? (?:Writing to )?(.+?)(?:: .*| \d+ (?:of |[-+] ).*)?$`)
+	askedCommand = lazy(`^(?:Bash: |Shell )?(.*?)(?: \[(?:in|current working directory) .*)?(?: \d+ of \d+)?$`)
+	askedFile    = lazy(`^(?:[←→] )?(?:Edit|Write|WriteFile):? (?:Writing to )?(.+?)(?:: .*| \d+ (?:of |[-+] ).*)?$`)
 )
 
 // asksFor reports whether the dialog is about a call. A command must be there whole, however it was wrapped.
@@ -67,10 +66,10 @@ func (s Sight) asksFor(call transcript.Tool) bool {
 	asked := strings.Join(strings.Fields(s.Asked), " ")
 	if call.Command != "" {
 		unspaced := func(text string) string { return strings.Join(strings.Fields(text), "") }
-		return unspaced(askedCommand.FindStringSubmatch(asked)[1]) == unspaced(call.Command)
+		return unspaced(askedCommand().FindStringSubmatch(asked)[1]) == unspaced(call.Command)
 	}
 	_, path, _ := strings.Cut(call.Title, " ")
-	file := askedFile.FindStringSubmatch(asked)
+	file := askedFile().FindStringSubmatch(asked)
 	return file != nil && call.Kind == "edit" && strings.HasSuffix("/"+path, "/"+file[1])
 }
 

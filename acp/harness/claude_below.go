@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -150,7 +149,7 @@ func (f *claudeFiles) readWorkflow(run *claudeFiled) {
 
 func (f *claudeFiles) journal(run *claudeFiled, line []byte) {
 	entry := acp.Peek[struct{ Type, AgentID, Label, Phase string }](line)
-	if !plainID.MatchString(entry.AgentID) {
+	if !plainID().MatchString(entry.AgentID) {
 		return
 	}
 	switch agent := f.task(entry.AgentID); entry.Type {
@@ -162,9 +161,9 @@ func (f *claudeFiles) journal(run *claudeFiled, line []byte) {
 }
 
 var (
-	claudeNotified = regexp.MustCompile(`(?s)^<task-notification>\s*<task-id>(.*?)</task-id>.*?<status>(\w+)</status>`)
+	claudeNotified = lazy(`(?s)^<task-notification>\s*<task-id>(.*?)</task-id>.*?<status>(\w+)</status>`)
 	// An agent's log has only the words of a result.
-	claudeBackgrounded = regexp.MustCompile(`^Command [^\n]*?background[^\n]*?ID: (\w+)[^\n]*? written to: ([^\n]*?/tasks/\w+\.output)`)
+	claudeBackgrounded = lazy(`^Command [^\n]*?background[^\n]*?ID: (\w+)[^\n]*? written to: ([^\n]*?/tasks/\w+\.output)`)
 )
 
 // record takes a line of an agent's log. The conversation's own is read as that of an agent with no id.
@@ -182,7 +181,7 @@ func (f *claudeFiles) record(agent *claudeFiled, line []byte) {
 	}
 	agent.Started, agent.Heard, agent.Tokens = cmp.Or(agent.Started, r.Timestamp), r.Timestamp, cmp.Or(r.tokens(), agent.Tokens)
 	text := cmp.Or(r.Content, claudeText(r.Message.Content), claudeText(r.Attachment.Prompt))
-	switch notified := claudeNotified.FindStringSubmatch(text); {
+	switch notified := claudeNotified().FindStringSubmatch(text); {
 	case r.IsAPIErrorMessage:
 		agent.end(transcript.Failed, r.Timestamp)
 	case r.Type == "assistant":
@@ -226,7 +225,7 @@ func (f *claudeFiles) answered(child transcript.Child, result claudeBlock, launc
 	title, stopped := f.commands[result.Call], f.stops[result.Call]
 	delete(f.commands, result.Call)
 	delete(f.stops, result.Call)
-	if said := claudeBackgrounded.FindStringSubmatch(claudeText(result.Content)); said != nil && child.Parent != "" {
+	if said := claudeBackgrounded().FindStringSubmatch(claudeText(result.Content)); said != nil && child.Parent != "" {
 		launch.BackgroundTaskID, launch.BackgroundOutputPath = said[1], said[2]
 	}
 	var task *claudeFiled
@@ -238,7 +237,7 @@ func (f *claudeFiles) answered(child transcript.Child, result claudeBlock, launc
 	case launch.BackgroundTaskID != "":
 		task = f.task(launch.BackgroundTaskID)
 		task.Kind, task.Title, task.Output = transcript.ChildShell, title, launch.BackgroundOutputPath
-	case launch.TaskType == "local_workflow" && plainID.MatchString(launch.RunID):
+	case launch.TaskType == "local_workflow" && plainID().MatchString(launch.RunID):
 		task = f.task(launch.TaskID)
 		task.Kind, task.Title = transcript.ChildWorkflow, launch.Summary
 		task.log = scan(filepath.Join(f.folder, "subagents", "workflows", launch.RunID, "journal.jsonl"), func(line []byte) { f.journal(task, line) })

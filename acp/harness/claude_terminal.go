@@ -3,7 +3,6 @@ package harness
 import (
 	"context"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -48,11 +47,11 @@ func claudeAdjust(_ *opening, p Paste) (Paste, error) {
 	return p, nil
 }
 
-var claudeOnlyShells = regexp.MustCompile(`^\d+ shells? still running$`)
+var claudeOnlyShells = lazy(`^\d+ shells? still running$`)
 
 func claudeRead(s screen) Sight {
 	// It calls itself working for as long as a background shell runs, which may be for ever.
-	if report := s.report(); report["state"] == "working" && claudeOnlyShells.MatchString(report["msg"]) {
+	if report := s.report(); report["state"] == "working" && claudeOnlyShells().MatchString(report["msg"]) {
 		s.status = "state=done"
 	}
 	sight := readReported(s, claudePrompt)

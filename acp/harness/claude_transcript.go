@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -110,16 +109,16 @@ func claudeText(content []claudeBlock) string {
 }
 
 var (
-	claudeWrapping = regexp.MustCompile(`<pasted_content id="[^"]*">\n?|\n?</pasted_content( id="[^"]*")?>|\[Image #\d+\] ?`)
-	claudeCommand  = regexp.MustCompile(`(?s)^\s*<command-(?:message>.*?<command-)?name>(.*?)</command-name>(?:.*<command-args>(.*)</command-args>)?`)
+	claudeWrapping = lazy(`<pasted_content id="[^"]*">\n?|\n?</pasted_content( id="[^"]*")?>|\[Image #\d+\] ?`)
+	claudeCommand  = lazy(`(?s)^\s*<command-(?:message>.*?<command-)?name>(.*?)</command-name>(?:.*<command-args>(.*)</command-args>)?`)
 )
 
 func claudeTyped(content []claudeBlock) string {
 	text := claudeText(content)
-	if command := claudeCommand.FindStringSubmatch(text); command != nil {
+	if command := claudeCommand().FindStringSubmatch(text); command != nil {
 		return strings.TrimSpace(command[1] + " " + command[2])
 	}
-	return orPicture(strings.Trim(claudeWrapping.ReplaceAllString(text, ""), "\n"), slices.ContainsFunc(content, func(b claudeBlock) bool { return b.Type == "image" }))
+	return orPicture(strings.Trim(claudeWrapping().ReplaceAllString(text, ""), "\n"), slices.ContainsFunc(content, func(b claudeBlock) bool { return b.Type == "image" }))
 }
 
 // claudeAssigned takes off the frames in which a workflow gives an agent its task.

@@ -2,7 +2,6 @@ package harness
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,9 +49,9 @@ type codexShellRecord struct {
 }
 
 var (
-	codexCommand = regexp.MustCompile(`\bcmd"?\s*:\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`)")
-	codexYield   = regexp.MustCompile(`(?s)^Chunk ID.*?\nProcess running with session ID (\d+)\n.*?Output:\n(.*)`)
-	codexRunning = regexp.MustCompile(`^<command_sessions>running((?: \d+)+)`)
+	codexCommand = lazy(`\bcmd"?\s*:\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`)")
+	codexYield   = lazy(`(?s)^Chunk ID.*?\nProcess running with session ID (\d+)\n.*?Output:\n(.*)`)
+	codexRunning = lazy(`^<command_sessions>running((?: \d+)+)`)
 )
 
 func (c *codexShells) note(line []byte) {
@@ -68,7 +67,7 @@ func (c *codexShells) note(line []byte) {
 		c.open = slices.DeleteFunc(c.open, func(s *codexShell) bool { return !s.Running() }) // their turn never ended
 	case "custom_tool_call", "function_call":
 		c.asked = r.Timestamp
-		for _, found := range codexCommand.FindAllStringSubmatch(p.Input+p.Arguments, -1) {
+		for _, found := range codexCommand().FindAllStringSubmatch(p.Input+p.Arguments, -1) {
 			c.commands = append(c.commands, cmp.Or(acp.Peek[string]([]byte(found[1])), found[1][1:len(found[1])-1]))
 		}
 	case "custom_tool_call_output", "function_call_output":
@@ -116,7 +115,7 @@ func (c *codexShells) yielded(text string) {
 	}]([]byte(text))
 	if result.Process != 0 {
 		c.shell(strconv.Itoa(result.Process)).output += result.Output
-	} else if found := codexYield.FindStringSubmatch(text); found != nil {
+	} else if found := codexYield().FindStringSubmatch(text); found != nil {
 		c.shell(found[1]).output += found[2]
 	}
 }
@@ -124,7 +123,7 @@ func (c *codexShells) yielded(text string) {
 // confirm takes Codex's note to the model of what runs, which comes whatever a script prints.
 func (c *codexShells) confirm(parts []codexPart) {
 	for _, part := range parts {
-		found := codexRunning.FindStringSubmatch(part.Text)
+		found := codexRunning().FindStringSubmatch(part.Text)
 		if found == nil {
 			continue
 		}

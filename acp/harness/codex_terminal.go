@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,12 +59,12 @@ func codexPastes(text string, images []string) []string {
 }
 
 // codexSparkles drift over the blanks around an empty prompt line.
-var codexSparkles = regexp.MustCompile(`\p{Braille}`)
+var codexSparkles = lazy(`\p{Braille}`)
 
 func codexRead(s screen) Sight {
 	s.lines = slices.Clone(s.lines)
 	for y, line := range s.lines {
-		s.lines[y] = strings.TrimRight(codexSparkles.ReplaceAllString(line, " "), " ")
+		s.lines[y] = strings.TrimRight(codexSparkles().ReplaceAllString(line, " "), " ")
 	}
 	sight := readReported(s, codexPrompt)
 	if sight.Permission && sight.Asked == "" {
@@ -82,18 +81,18 @@ func codexRead(s screen) Sight {
 // A menu hides the cursor or has a hint below it, and a search puts the cursor in the last line.
 func codexPrompt(s screen) (found, typed bool) {
 	footer := s.last(func(line string) bool { return line != "" })
-	if s.hidden || footer <= s.y || slices.ContainsFunc(s.lines[max(s.y+1, footer-1):], dialogHint.MatchString) {
+	if s.hidden || footer <= s.y || slices.ContainsFunc(s.lines[max(s.y+1, footer-1):], dialogHint().MatchString) {
 		return false, false
 	}
 	top := screen{lines: s.lines[:s.y+1]}.last(func(line string) bool { return line != "" && !strings.HasPrefix(line, "  ") })
 	return s.promptAt(top, "›")
 }
 
-var codexTitleID = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f-]{20,}`)
+var codexTitleID = lazy(`[0-9a-f]{8}-[0-9a-f-]{20,}`)
 
 // codexFollow completes the id, which the title cuts short, from the name of the conversation's lock.
 func codexFollow(o *opening, s screen, known string) string {
-	start := codexTitleID.FindString(s.title)
+	start := codexTitleID().FindString(s.title)
 	if strings.HasPrefix(known, start) {
 		return known
 	}

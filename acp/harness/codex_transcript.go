@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -233,7 +232,7 @@ func (home codexHome) List(ctx context.Context, scope Scope) ([]Summary, error) 
 	})
 }
 
-var codexCwd = regexp.MustCompile(`"cwd":("(?:[^"\\]|\\.)*")`)
+var codexCwd = lazy(`"cwd":("(?:[^"\\]|\\.)*")`)
 
 // codexDir spares us the long first line of every rollout, since they are filed by day and not by directory.
 func codexDir(path string) (string, bool) {
@@ -243,7 +242,7 @@ func codexDir(path string) (string, bool) {
 	}
 	defer file.Close()
 	start, _ := io.ReadAll(io.LimitReader(file, 1<<10)) // a failure shows when it is read in full
-	if found := codexCwd.FindSubmatch(start); found != nil {
+	if found := codexCwd().FindSubmatch(start); found != nil {
 		return acp.Peek[string](found[1]), true
 	}
 	return "", false

@@ -14,14 +14,14 @@ import (
 // A caret is where the cursor stands in an empty prompt line, in a harness that parks it at the end of all that it drew
 // when it loses the focus.
 type caret struct {
-	line   *regexp.Regexp
+	line   func() *regexp.Regexp
 	column int
 }
 
 // restore puts a parked cursor back in the lowest prompt line, unless a dialog is drawn below that.
 // A reply can look the same, so this is good enough for a badge and never for a send.
 func (c caret) restore(s screen) screen {
-	if y := s.last(c.line.MatchString); s.parked() && y >= 0 && !(screen{lines: s.lines[y:]}).shows("╰──") {
+	if y := s.last(c.line().MatchString); s.parked() && y >= 0 && !(screen{lines: s.lines[y:]}).shows("╰──") {
 		s.x, s.y = c.column, y
 	}
 	return s

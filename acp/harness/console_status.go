@@ -2,13 +2,12 @@ package harness
 
 import (
 	"encoding/base64"
-	"regexp"
 	"slices"
 	"strings"
 )
 
 // dialogHint is how a dialog tells the user what to press.
-var dialogHint = regexp.MustCompile(`(?i)\benter\b.*\b(confirm|continue|select|esc)\b|^\s*[❯›>] \d\. `)
+var dialogHint = lazy(`(?i)\benter\b.*\b(confirm|continue|select|esc)\b|^\s*[❯›>] \d\. `)
 
 // readReported reads a harness that reports its state with OSC 7501; find looks for its prompt line.
 // The report does not cover the menus that a user opens, so idle also takes a prompt line with the cursor in it.
@@ -20,7 +19,7 @@ func readReported(s screen, find func(screen) (found, typed bool)) Sight {
 		return Sight{State: ConsoleBlocked, Permission: report["kind"] == "permission", Asked: report["msg"], Thread: s.thread()}
 	case state == "working":
 		return Sight{State: ConsoleWorking, HalfTyped: typed}
-	case state == "" && (prompt || !slices.ContainsFunc(s.lines, dialogHint.MatchString)):
+	case state == "" && (prompt || !slices.ContainsFunc(s.lines, dialogHint().MatchString)):
 		return Sight{State: ConsoleStarting, HalfTyped: typed}
 	case !prompt || !s.bracketed:
 		return Sight{State: ConsoleBlocked}

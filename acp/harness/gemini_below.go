@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -182,14 +181,14 @@ func (c *geminiChat) fold(_ *story, line []byte) {
 	}
 }
 
-var geminiBackground = regexp.MustCompile(`^(?:Command moved to background \(PID: |Command is running in background\. PID: )(\d+)`)
+var geminiBackground = lazy(`^(?:Command moved to background \(PID: |Command is running in background\. PID: )(\d+)`)
 
 func (c *geminiChat) note(call geminiCall, asked time.Time) {
 	if call.Name != geminiDelegates && call.Name != "run_shell_command" {
 		return
 	}
 	output, answered := call.output()
-	background := geminiBackground.FindStringSubmatch(output)
+	background := geminiBackground().FindStringSubmatch(output)
 	if call.Name != geminiDelegates && background == nil {
 		return
 	}

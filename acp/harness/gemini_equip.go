@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"battlelab/acp"
@@ -31,7 +30,7 @@ var geminiOutfitter = outfitter{
 	homes: []string{"GEMINI_CLI_HOME"},
 }
 
-var commentLine = regexp.MustCompile(`(?m)^\s*//.*$`)
+var commentLine = lazy(`(?m)^\s*//.*$`)
 
 // geminiTrusts follows Gemini's own rules, of which the longest that covers the directory holds.
 func geminiTrusts(env environ, dir string) bool {
@@ -42,7 +41,7 @@ func geminiTrusts(env environ, dir string) bool {
 	}
 	read := func(path string) []byte {
 		text, _ := os.ReadFile(path) // without the file, the defaults hold
-		return commentLine.ReplaceAll(text, nil)
+		return commentLine().ReplaceAll(text, nil)
 	}
 	resolved := func(path string) string {
 		target, _ := filepath.EvalSymlinks(path)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -16,8 +15,8 @@ import (
 const geminiLag = 10 * time.Second
 
 var (
-	geminiClear  = regexp.MustCompile(`^/(clear|new)\b`)
-	geminiBrowse = regexp.MustCompile(`^/(resume|chat)$`)
+	geminiClear  = lazy(`^/(clear|new)\b`)
+	geminiBrowse = lazy(`^/(resume|chat)$`)
 )
 
 // geminiFollow has nothing that ties a process to a conversation, so it goes by time:
@@ -35,9 +34,9 @@ func geminiFollow(o *opening, s screen, _ string) string {
 	// An older line has been dealt with, or is from another process that has since taken up our first conversation.
 	typed := geminiLastTyped(o, folder)
 	switch {
-	case geminiClear.MatchString(typed.Message) && time.Since(typed.Timestamp) < geminiLag:
+	case geminiClear().MatchString(typed.Message) && time.Since(typed.Timestamp) < geminiLag:
 		o.trail = func() string { return geminiBegunAfter(folder, typed.Timestamp) }
-	case geminiBrowse.MatchString(typed.Message) && time.Since(typed.Timestamp) < stillTime:
+	case geminiBrowse().MatchString(typed.Message) && time.Since(typed.Timestamp) < stillTime:
 		o.trail = geminiPicked(folder) // the picker can come and go between two looks
 	}
 	if o.trail == nil {
@@ -46,7 +45,7 @@ func geminiFollow(o *opening, s screen, _ string) string {
 	if id := o.trail(); !geminiPickedNothing(s) {
 		return id
 	}
-	if !geminiBrowse.MatchString(typed.Message) {
+	if !geminiBrowse().MatchString(typed.Message) {
 		o.trail = nil // the user has gone on, and the command may scroll away
 	}
 	return ""
@@ -57,7 +56,7 @@ func geminiPickedNothing(s screen) bool {
 	above := screen{lines: s.lines[:min(s.y, len(s.lines))]}
 	return above.last(func(line string) bool {
 		message, typed := strings.CutPrefix(line, " > ")
-		return typed && geminiBrowse.MatchString(strings.TrimSpace(message))
+		return typed && geminiBrowse().MatchString(strings.TrimSpace(message))
 	}) >= 0
 }
 

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 )
 
@@ -74,7 +73,7 @@ func geminiImage(folder, image string) (string, error) {
 	return filepath.Join(folder, name), root.WriteFile(name, data, 0o600)
 }
 
-var geminiMention = regexp.MustCompile(`\\?@[^\\\s,;!?()\[\]{}"'\x60]+`)
+var geminiMention = lazy(`\\?@[^\\\s,;!?()\[\]{}"'\x60]+`)
 
 // escapeLooseMentions stops Gemini from replacing an @word, even in an address, with a file whose name merely
 // contains it. The model sees the backslash, so a word that names a file in full, or matches none, is left alone.
@@ -83,7 +82,7 @@ func escapeLooseMentions(text, dir string) string {
 		return text
 	}
 	paths, complete := projectPaths(dir)
-	return geminiMention.ReplaceAllStringFunc(text, func(mention string) string {
+	return geminiMention().ReplaceAllStringFunc(text, func(mention string) string {
 		word := strings.TrimSuffix(mention[1:], ".")
 		if mention[0] == '\\' || word == "" || filepath.IsAbs(word) {
 			return mention

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -72,7 +71,7 @@ func geminiRead(s screen) Sight {
 const geminiPicker = "Chat Sessions ("
 
 // The mark is * in yolo mode and ! in shell mode.
-var geminiPromptLine = regexp.MustCompile(`^ ([>*!])(?: (.*))?$`)
+var geminiPromptLine = lazy(`^ ([>*!])(?: (.*))?$`)
 
 func geminiPrompt(s screen) (found, typed bool) {
 	const start = 3
@@ -80,7 +79,7 @@ func geminiPrompt(s screen) (found, typed bool) {
 		return false, false
 	}
 	top := screen{lines: s.lines[:s.y+1]}.last(func(line string) bool { return strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "   ") })
-	match := geminiPromptLine.FindStringSubmatch(strings.TrimRight(s.row(top), " "))
+	match := geminiPromptLine().FindStringSubmatch(strings.TrimRight(s.row(top), " "))
 	if match == nil || match[2] == "  Press 'i' for INSERT mode." {
 		return false, false
 	}

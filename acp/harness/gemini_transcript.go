@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,7 +76,7 @@ func (c geminiCall) output() (text string, answered bool) {
 		return "", false
 	}
 	response := c.Result[0].FunctionResponse.Response
-	return geminiWrapping.ReplaceAllString(cmp.Or(response.Output, response.Error), ""), true
+	return geminiWrapping().ReplaceAllString(cmp.Or(response.Output, response.Error), ""), true
 }
 
 // geminiLog keeps what Gemini later takes out of the model's history: it was said all the same.
@@ -123,8 +122,8 @@ func (l *geminiLog) fold(s *story, line []byte) {
 }
 
 var (
-	geminiWrapping = regexp.MustCompile(`^<untrusted_context>\n|\n</untrusted_context>$`)
-	geminiReport   = regexp.MustCompile(`(?s)^Output: (?:\(empty\)|(.*?))(?:\nExit Code: (\d+))?\nProcess Group PGID: \d+$`)
+	geminiWrapping = lazy(`^<untrusted_context>\n|\n</untrusted_context>$`)
+	geminiReport   = lazy(`(?s)^Output: (?:\(empty\)|(.*?))(?:\nExit Code: (\d+))?\nProcess Group PGID: \d+$`)
 )
 
 func (l *geminiLog) call(s *story, call geminiCall) {
@@ -140,7 +139,7 @@ func (l *geminiLog) call(s *story, call geminiCall) {
 	}
 	l.seen[call.ID] = true
 	var exitCode *int
-	if report := geminiReport.FindStringSubmatch(output); report != nil {
+	if report := geminiReport().FindStringSubmatch(output); report != nil {
 		code, _ := strconv.Atoi(report[2]) // it is left out when it is 0
 		output, exitCode = report[1], &code
 	}
@@ -184,7 +183,7 @@ func geminiTranscript(path string) Transcript {
 }
 
 func (projects geminiProjects) file(conversation string) (path string, found bool) {
-	if !plainID.MatchString(conversation) {
+	if !plainID().MatchString(conversation) {
 		return "", false
 	}
 	// A file's name has only the start of the id, and a start-up can leave an empty file with the same.

@@ -55,7 +55,7 @@ func (h Harness) Offers(ctx context.Context, launch Launch, model string) (trans
 
 func (c *Conn) deleteFromOpencode(ctx context.Context) {
 	at := slices.Index(c.command.Args, "acp")
-	if at < 0 || !plainID.MatchString(c.Conversation()) {
+	if at < 0 || !plainID().MatchString(c.Conversation()) {
 		return
 	}
 	ctx, done := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"regexp"
 	"strings"
 	"time"
 
@@ -117,7 +116,7 @@ func (b *opencodeBelow) readTasks() error {
 }
 
 var (
-	opencodeReport = regexp.MustCompile(`^<task id="([^"]+)" state="(\w+)"`)
+	opencodeReport = lazy(`^<task id="([^"]+)" state="(\w+)"`)
 	opencodeEnds   = map[string]transcript.Status{"completed": transcript.Completed, "error": transcript.Failed, "cancelled": transcript.Cancelled}
 )
 
@@ -129,7 +128,7 @@ func (b *opencodeBelow) noteTask(rows *sql.Rows) error {
 		return err
 	}
 	task := opencodeTask{status: cmp.Or(opencodeEnds[state], transcript.InProgress), at: time.UnixMilli(at)}
-	if report := opencodeReport.FindStringSubmatch(state); report != nil {
+	if report := opencodeReport().FindStringSubmatch(state); report != nil {
 		child, task.status = report[1], opencodeEnds[report[2]]
 		if parent == b.id {
 			b.woken = task.at

@@ -48,7 +48,7 @@ func opencodeAsk(ctx context.Context, c *consultation) (string, error) {
 			err = errors.New(cmp.Or(event.Error.Data.Message, event.Error.Name))
 		}
 	}
-	if recorded && plainID.MatchString(conversation) {
+	if recorded && plainID().MatchString(conversation) {
 		ctx, done := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 		defer done()
 		_, _ = c.run(ctx, "", "session", "delete", conversation) // if it stays, its folder keeps it out of our lists

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,7 +63,7 @@ type opencodeLog struct {
 }
 
 var (
-	opencodeLogLine = regexp.MustCompile(`^\S+ \S+ run=(\w+) message=(loading|created|loop) (?:path|id|session\.id)=(.*)`)
+	opencodeLogLine = lazy(`^\S+ \S+ run=(\w+) message=(loading|created|loop) (?:path|id|session\.id)=(.*)`)
 )
 
 func (l *opencodeLog) conversation() string {
@@ -78,7 +77,7 @@ func (l *opencodeLog) conversation() string {
 	}
 	_ = eachLine(io.NewSectionReader(file, l.offset, 1<<62), func(line []byte) bool { // the next look reads on
 		l.offset += int64(len(line))
-		if match := opencodeLogLine.FindStringSubmatch(string(line)); match != nil {
+		if match := opencodeLogLine().FindStringSubmatch(string(line)); match != nil {
 			l.note(match[1], match[2], match[3])
 		}
 		return true
@@ -112,7 +111,7 @@ func opencodeRead(s screen) Sight {
 	switch {
 	case !focused:
 		return Sight{State: ConsoleBlocked}
-	case opencodeBusy.MatchString(footer):
+	case opencodeBusy().MatchString(footer):
 		return Sight{State: ConsoleWorking, HalfTyped: typed}
 	case s.bracketed && (strings.Contains(footer, "commands") || strings.Contains(footer, "shell")):
 		return Sight{State: ConsoleIdle, HalfTyped: typed}
@@ -121,8 +120,8 @@ func opencodeRead(s screen) Sight {
 }
 
 var (
-	opencodeBusy = regexp.MustCompile(`^[⬝■]|^\[⋯\]|(^| )esc .* interrupt|esc interrupt`)
-	opencodeMenu = regexp.MustCompile(`\S {3,}esc\b`)
+	opencodeBusy = lazy(`^[⬝■]|^\[⋯\]|(^| )esc .* interrupt|esc interrupt`)
+	opencodeMenu = lazy(`\S {3,}esc\b`)
 )
 
 // opencodePrompt reports whether the cursor is in the box above an edge, and not in a menu drawn over it.
@@ -138,7 +137,7 @@ func opencodePrompt(s screen, edge int) (focused, typed bool) {
 		cells := []rune(line)
 		box = slices.Insert(box, 0, strings.TrimSpace(string(cells[:min(len(cells), width)]))) // a sidebar may follow
 	}
-	if s.hidden || s.y <= top || s.y >= edge-2 || s.x < left+3 || opencodeMenu.MatchString(s.row(s.y-2)) && s.y-2 <= top {
+	if s.hidden || s.y <= top || s.y >= edge-2 || s.x < left+3 || opencodeMenu().MatchString(s.row(s.y-2)) && s.y-2 <= top {
 		return false, false
 	}
 	// An empty box has a margin, the line or a placeholder that may wrap, a margin, and then the agent and the model.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -73,12 +72,12 @@ func (s *story) say(kind transcript.Kind, text string) {
 }
 
 // untyped matches what harnesses say in the user's name.
-var untyped = regexp.MustCompile(`^\s*(<(system-reminder|task-notification|local-command-\w+|bash-(input|stdout|stderr)|` +
+var untyped = lazy(`^\s*(<(system-reminder|task-notification|local-command-\w+|bash-(input|stdout|stderr)|` +
 	`session_context|state_snapshot|environment_context|user_instructions)>|\[Request interrupted by user|\[Function Response: )`)
 
 // prompt begins a turn, unless nobody typed the text.
 func (s *story) prompt(text string) {
-	if strings.TrimSpace(text) == "" || untyped.MatchString(text) {
+	if strings.TrimSpace(text) == "" || untyped().MatchString(text) {
 		return
 	}
 	s.settle()
@@ -147,7 +146,7 @@ func (r *Replay) Add(event transcript.Event) {
 		}
 		if e.Kind != transcript.KindUser {
 			r.story.add(e)
-		} else if !untyped.MatchString(e.Text) {
+		} else if !untyped().MatchString(e.Text) {
 			r.message, r.typing = e.Message, append(r.typing, e.Text)
 		}
 	case transcript.ToolUpdate, transcript.Picture, transcript.Plan, transcript.Compaction:

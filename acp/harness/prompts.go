@@ -115,7 +115,7 @@ func (l promptLog) sift(ctx context.Context, lines *sieve, path string, visit fu
 
 func (s Source) offer(at time.Time, text string, visit func(Prompt)) {
 	switch {
-	case s.ID == "" || !(Scope{}).Holds(s.Dir) || untyped.MatchString(text):
+	case s.ID == "" || !(Scope{}).Holds(s.Dir) || untyped().MatchString(text):
 	case strings.Contains(text, elided):
 		visit(Prompt{Source: s, At: at, TooLong: true})
 	default:

@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"regexp"
 	"strings"
 
 	"battlelab/acp"
@@ -72,12 +71,12 @@ func qwenDialect(update acp.Update, event transcript.Event, emit func(transcript
 
 var (
 	qwenKinds        = map[string]transcript.ChildKind{"agent": transcript.ChildAgent, "shell": transcript.ChildShell}
-	qwenShellStarted = regexp.MustCompile(`^Background shell (bg_\w+) started`)
+	qwenShellStarted = lazy(`^Background shell (bg_\w+) started`)
 )
 
 // qwenStarted is what a call's result says of the child that it started. The files have the rest.
 func qwenStarted(call transcript.ToolUpdate, update acp.Update) transcript.Child {
-	if shell := qwenShellStarted.FindStringSubmatch(acp.Peek[string](update.RawOutput)); shell != nil {
+	if shell := qwenShellStarted().FindStringSubmatch(acp.Peek[string](update.RawOutput)); shell != nil {
 		return transcript.Child{ID: shell[1], Kind: transcript.ChildShell, Call: call.ID}
 	}
 	agent := acp.Peek[struct{ Type, SubagentName, Status string }](update.RawOutput)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,7 +14,7 @@ import (
 )
 
 var qwenUI = ui{
-	open: qwenOpen, read: qwenRead, follow: qwenFollow, caret: &caret{regexp.MustCompile(`^[>*!]( |$)`), 2},
+	open: qwenOpen, read: qwenRead, follow: qwenFollow, caret: &caret{lazy(`^[>*!]( |$)`), 2},
 	adjust: keepRunning, literal: unslashed, pastes: imagesApart,
 	settle: 50 * time.Millisecond,
 	clear:  clearLines + "\x7f", unstick: leaveShellMode,
@@ -23,14 +22,14 @@ var qwenUI = ui{
 }
 
 // qwenModelRoute is what the ACP route puts around a model's name, as in "$runtime|openai|NAME(openai)".
-var qwenModelRoute = regexp.MustCompile(`^\$runtime\|[^|]*\||\([\w-]+\)$`)
+var qwenModelRoute = lazy(`^\$runtime\|[^|]*\||\([\w-]+\)$`)
 
 func qwenOpen(_ context.Context, o *opening) error {
 	if !slices.Contains([]string{"", "default", "plan", "auto-edit", "auto", "yolo"}, o.Mode) {
 		return fmt.Errorf("it has no mode %q; choose default, plan, auto-edit, auto or yolo", o.Mode)
 	}
 	o.chooseOrResume()
-	o.flag("--model", qwenModelRoute.ReplaceAllString(o.Model, ""))
+	o.flag("--model", qwenModelRoute().ReplaceAllString(o.Model, ""))
 	o.flag("--approval-mode", o.Mode)
 	return nil
 }
@@ -53,7 +52,7 @@ func qwenRead(s screen) Sight {
 	return Sight{State: ConsoleStarting}
 }
 
-var qwenChoice = regexp.MustCompile(`^\d+\. `)
+var qwenChoice = lazy(`^\d+\. `)
 
 // qwenDialog also knows the shorter dialog of a subagent, which has its call between a heading and the question.
 func qwenDialog(s screen) Sight {
@@ -67,7 +66,7 @@ func qwenDialog(s screen) Sight {
 	}
 	heading := bare.last(func(line string) bool { return strings.HasPrefix(line, "Approval requested by ") })
 	first := bare.last(func(line string) bool { return strings.HasPrefix(line, "1. ") })
-	refusal := bare.row(bare.last(qwenChoice.MatchString))
+	refusal := bare.row(bare.last(qwenChoice().MatchString))
 	if heading < 0 || first < heading || bare.row(first) != allowOnce || !strings.HasSuffix(refusal, ". No") {
 		return Sight{State: ConsoleBlocked}
 	}

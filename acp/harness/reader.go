@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -62,11 +61,11 @@ func (s Scope) Holds(dir string) bool {
 	})
 }
 
-var notInSlug = regexp.MustCompile(`[^a-zA-Z0-9]`)
+var notInSlug = lazy(`[^a-zA-Z0-9]`)
 
 // slug is the name that Claude and Qwen give to a directory's folder. Claude ends a very long one with a hash.
 func slug(dir string) string {
-	name := notInSlug.ReplaceAllString(dir, "-")
+	name := notInSlug().ReplaceAllString(dir, "-")
 	return name[:min(len(name), 200)]
 }
 

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -160,11 +159,11 @@ func glob(root, pattern string) []string {
 	return found
 }
 
-var plainID = regexp.MustCompile(`^[\w-]+$`)
+var plainID = lazy(`^[\w-]+$`)
 
 // find gives the file for a pattern in which ID stands for a conversation's id.
 func find(root, pattern, id string) (string, error) {
-	if plainID.MatchString(id) {
+	if plainID().MatchString(id) {
 		if found := glob(root, strings.Replace(pattern, "ID", id, 1)); len(found) > 0 {
 			return found[0], nil
 		}
