@@ -15,6 +15,17 @@ type Offer struct {
 	harnesses, secrets []choice
 }
 
+// caveat says why no harness is on offer, or is empty.
+func (f *Form) caveat() string {
+	switch _, err := f.assistant.Sessions.Catalog.Find("demo"); {
+	case len(f.harnesses) > 0:
+		return ""
+	case err == nil:
+		return "The demo's agent is a script, not a model. Outside the demo, a harness that you have installed can be the model, with no API key."
+	}
+	return "No installed harness was found. One can be the model too, with no API key."
+}
+
 // A choice is an option, and what the settings call it.
 type choice struct {
 	id string

@@ -74,6 +74,9 @@ func (s *setup) Update(msg tea.Msg) tea.Cmd { return s.Form.Update(pane.Shift(ms
 
 func (s *setup) View(width, height int) pane.Frame {
 	frame := pane.Frame{Lines: append(text.Wrap(explanation, width, theme.Plain), "")}
+	if caveat := s.caveat(); caveat != "" && s.chosen() == noProvider {
+		frame.Add(append(text.Wrap(caveat, width, theme.Dim), "")...)
+	}
 	s.formAt = min(len(frame.Lines), height/2)
 	frame = frame.Sized(s.formAt)
 	frame.Stack(s.Form.View(width, height-s.formAt), "", 0)
