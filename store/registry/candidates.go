@@ -70,13 +70,28 @@ func (s *search) candidates() ([]candidate, error) {
 }
 
 // blocks lists those within the filter that may hold any of the words.
-func (s *search) blocks(words []string) (blocks []block, err error) {
-	where := "latest >= :since AND earliest < :until"
+func (s *search) blocks(words []string) ([]block, error) {
+	var last int64
+	if err := s.tx.QueryRow("SELECT coalesce(max(key), 0) FROM blocks").Scan(&last); err != nil {
+		return nil, err
+	}
+	parts, size := make([][]block, len(s.readers)), last/int64(len(s.readers))+1
+	err := s.readers.share(func(part int, tx *sql.Tx) (err error) {
+		parts[part], err = s.blocksAmong(tx, int64(part)*size, size, words)
+		return err
+	})
+	return slices.Concat(parts...), err
+}
+
+// blocksAmong looks at a number of keys, from one on.
+func (s *search) blocksAmong(tx *sql.Tx, from, keys int64, words []string) (blocks []block, err error) {
+	where := "key >= :from AND key < :from + :keys AND latest >= :since AND earliest < :until"
 	if s.Project != "" || s.Harness != "" {
 		where += " AND session IN (SELECT key FROM sessions WHERE " + inWorkspaces + ")"
 	}
-	rows, err := s.tx.Query(`SELECT session, first, last, latest, lacking(grams, :probe) AS words FROM blocks WHERE `+where+` AND words != :all`,
-		append(s.arguments(), sql.Named("probe", []byte(grams.NewProbe(words))), sql.Named("all", int64(1)<<len(words)-1))...)
+	rows, err := tx.Query(`SELECT session, first, last, latest, lacking(grams, :probe) AS words FROM blocks WHERE `+where+` AND words != :all`,
+		append(s.arguments(), sql.Named("from", from), sql.Named("keys", keys),
+			sql.Named("probe", []byte(grams.NewProbe(words))), sql.Named("all", int64(1)<<len(words)-1))...)
 	var session, first, last, latest, lacking int64
 	err = each(rows, err, func() error {
 		err := rows.Scan(&session, &first, &last, &latest, &lacking)

@@ -33,7 +33,7 @@ func traces(t *testing.T, r *Registry) (found []string) {
 // indexed reports whether the index, as against the text, knows of the token.
 func indexed(t *testing.T, r *Registry) (known bool) {
 	must(t, r.survey(t.Context(), func(tx *sql.Tx) error {
-		found, err := (&search{tx: tx, terms: parseTerms(token)}).candidates()
+		found, err := (&search{readers: readers{tx}, tx: tx, terms: parseTerms(token)}).candidates()
 		known = len(found) > 0
 		return err
 	}))

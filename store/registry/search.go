@@ -75,6 +75,8 @@ type Hit struct {
 
 type search struct {
 	Query
+	readers readers
+	// tx is the first of the readers.
 	tx    *sql.Tx
 	masks Masks
 	terms terms
@@ -90,8 +92,8 @@ func (r *Registry) Search(ctx context.Context, query Query, masks Masks) ([]Hit,
 	if len(s.terms) == 0 || query.Limit <= 0 {
 		return nil, nil
 	}
-	err := r.survey(ctx, func(tx *sql.Tx) error {
-		s.tx = tx
+	err := r.surveyTogether(ctx, func(all readers) error {
+		s.readers, s.tx = all, all[0]
 		if err := s.closeOthers(); err != nil {
 			return err
 		}
@@ -104,19 +106,6 @@ func (r *Registry) Search(ctx context.Context, query Query, masks Masks) ([]Hit,
 		return s.nameSessions()
 	})
 	return s.hits, err
-}
-
-// survey is a long read. It has a connection of its own, so that no save waits for it and its memory is given back.
-func (r *Registry) survey(ctx context.Context, work func(*sql.Tx) error) error {
-	err := r.use(func(*sql.DB) error {
-		db, err := r.connect("&_pragma=mmap_size(2000000000)")
-		if err != nil {
-			return err
-		}
-		defer db.Close()
-		return snapshot(ctx, db, work)
-	})
-	return cmp.Or(context.Cause(ctx), err)
 }
 
 func (s *search) closeOthers() error {
@@ -166,30 +155,6 @@ func (s *search) consider(session int64, entry transcript.Entry, mask func(strin
 	}
 }
 
-func (s *search) searchEntries() error {
-	batches, err := s.tx.Prepare(selectBatch)
-	if err != nil {
-		return err
-	}
-	candidates, err := s.candidates()
-	for _, c := range candidates {
-		if c.latest < s.oldest().UnixMilli() {
-			break
-		}
-		if s.closed[c.session] {
-			continue
-		}
-		entries, err := readSpan(batches, c.session, c.span)
-		if err != nil {
-			return err
-		}
-		for _, entry := range slices.Backward(entries) {
-			s.consider(c.session, entry, s.masks.Text)
-		}
-	}
-	return err
-}
-
 // searchTitles adds the sessions that only their title matches.
 func (s *search) searchTitles() error {
 	var key, active int64
@@ -217,8 +182,8 @@ func (s *search) nameSessions() error {
 	for i := range s.hits {
 		hit := &s.hits[i]
 		rows, err := find.Query(hit.key)
-		err = each(rows, err, func() (err error) {
-			hit.Session, err = scanSession(rows)
+		err = each(rows, err, func() error {
+			err := hit.Session.scan(rows)
 			hit.Session.Title = s.masks.Title(hit.Session.Title)
 			return err
 		})

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	jsonv2 "github.com/go-json-experiment/json"
+
 	"battlelab/store/transcript"
 )
 
@@ -86,28 +88,33 @@ const selectSessions = `SELECT s.id, w.dir, w.harness, w.project, s.conversation
 		s.named, s.archived, s.draft != ''
 	FROM sessions s JOIN workspaces w ON w.id = s.workspace `
 
-func scanSession(rows *sql.Rows) (s Session, err error) {
+func (s *Session) scan(rows *sql.Rows) error {
 	var created, active int64
-	var details []byte
+	var details sql.RawBytes
 	if err := rows.Scan(&s.ID, &s.Dir, &s.Harness, &s.Project, &s.Conversation, &s.Title, &created, &active, &details,
 		&s.Named, &s.Archived, &s.HasDraft); err != nil {
-		return s, err
+		return err
 	}
 	s.Created, s.Active = time.UnixMilli(created), time.UnixMilli(active)
-	return s, json.Unmarshal(details, &s.Details)
+	return jsonv2.Unmarshal(details, &s.Details, asWritten)
 }
 
-func (r *Registry) sessions(clause string, args ...any) (all []Session, err error) {
-	err = r.use(func(db *sql.DB) error {
+func (r *Registry) sessions(clause string, args ...any) ([]Session, error) {
+	// A record is large, so growing a list of them would cost as much as reading them.
+	var found []*Session
+	err := r.use(func(db *sql.DB) error {
 		rows, err := db.Query(selectSessions+clause, args...)
 		return each(rows, err, func() error {
-			s, err := scanSession(rows)
-			all = append(all, s)
-			return err
+			found = append(found, &Session{})
+			return found[len(found)-1].scan(rows)
 		})
 	})
-	if err != nil {
+	if err != nil || found == nil {
 		return nil, err
+	}
+	all := make([]Session, len(found))
+	for i, s := range found {
+		all[i] = *s
 	}
 	return all, nil
 }

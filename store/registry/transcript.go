@@ -1,25 +1,15 @@
 package registry
 
 import (
-	"bytes"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 
-	jsonv2 "github.com/go-json-experiment/json"
-	jsonv1 "github.com/go-json-experiment/json/v1"
 	"golang.org/x/sync/errgroup"
 
 	"battlelab/store/transcript"
 )
-
-// batchSize is how many entries one query reads.
-const batchSize = 2048
-
-var errMissing = errors.New("entries are missing")
 
 // snapshot runs work on one state of the database, whatever other processes write meanwhile.
 func snapshot(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
@@ -64,69 +54,17 @@ func readTranscript(tx *sql.Tx, session int64) ([]transcript.Entry, error) {
 		return nil, err
 	}
 	defer batches.Close()
-	return readSpan(batches, session, span{0, count - 1})
-}
-
-// readSpan takes [selectBatch], prepared. It decodes each batch while it reads the next.
-func readSpan(batches *sql.Stmt, session int64, all span) ([]transcript.Entry, error) {
-	entries := make([]transcript.Entry, all.last-all.first+1)
+	// Each batch is decoded while the next is read.
+	entries := make([]transcript.Entry, count)
 	var decoding errgroup.Group
-	for first := all.first; ; first += batchSize {
-		b := batch{span: span{first, min(first+batchSize-1, all.last)}}
-		if err := batches.QueryRow(session, b.first, b.last).Scan(&b.count, &b.bodies, &b.seqs, &b.sizes, &b.texts); err != nil {
+	for part := range (span{0, count - 1}).parts {
+		b, err := readBatch(batches, session, part)
+		if err != nil {
 			return nil, errors.Join(err, decoding.Wait())
 		}
-		decode := func() error { return b.decode(entries[b.first-all.first : b.last-all.first+1]) }
-		if b.last == all.last {
-			return entries, errors.Join(decode(), decoding.Wait())
-		}
-		decoding.Go(decode)
+		decoding.Go(func() error {
+			return b.each(func(s stored) error { return s.decode(&entries[s.seq]) })
+		})
 	}
-}
-
-// batch is some entries as one row, since the driver's cost for a row is several times SQLite's own.
-type batch struct {
-	span
-	count int
-	// bodies has a line for each entry. texts is the pieces end to end, and seqs and sizes list them.
-	bodies             []byte
-	seqs, sizes, texts string
-}
-
-const selectBatch = `SELECT * FROM
-	(SELECT count(*), CAST(group_concat(body, x'0a') AS BLOB)
-		FROM (SELECT body FROM entries WHERE session = ?1 AND seq BETWEEN ?2 AND ?3 ORDER BY seq)),
-	(SELECT coalesce(group_concat(seq), ''), coalesce(group_concat(octet_length(text)), ''), coalesce(group_concat(text, ''), '')
-		FROM (SELECT seq, text FROM pieces WHERE session = ?1 AND seq BETWEEN ?2 AND ?3 ORDER BY seq, start))`
-
-var asWritten = jsonv1.FormatDurationAsNano(true)
-
-func (b *batch) decode(entries []transcript.Entry) error {
-	if b.count != len(entries) {
-		return errMissing
-	}
-	for i := range entries {
-		var body []byte
-		body, b.bodies, _ = bytes.Cut(b.bodies, []byte{'\n'})
-		entries[i].Seq = b.first + i
-		if err := jsonv2.Unmarshal(body, &entries[i], asWritten); err != nil {
-			return err
-		}
-	}
-	for end := 0; b.seqs != ""; {
-		entry := &entries[takeNumber(&b.seqs)-b.first]
-		start := end - len(entry.Text)
-		if end += takeNumber(&b.sizes); end > len(b.texts) {
-			return errMissing
-		}
-		entry.Text = b.texts[start:end]
-	}
-	return nil
-}
-
-func takeNumber(list *string) int {
-	var digits string
-	digits, *list, _ = strings.Cut(*list, ",")
-	number, _ := strconv.Atoi(digits) // SQLite wrote it
-	return number
+	return entries, decoding.Wait()
 }
