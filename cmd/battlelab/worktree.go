@@ -65,7 +65,7 @@ func listWorktrees(c *sessionConsole, _ []string) error {
 }
 
 func (c *sessionConsole) mergeWorktree(w worktree.Worktree) error {
-	if c.caller.Session != "" && !c.confirm("Merge "+w.Branch+"?") {
+	if c.caller.Session != "" {
 		return errors.New("nothing was merged: that is for the user to do, with /merge")
 	}
 	merged, err := worktree.Merge(c.ctx, c.sessions, w)
@@ -78,17 +78,17 @@ func (c *sessionConsole) mergeWorktree(w worktree.Worktree) error {
 	return c.printf("%s.\n", merged)
 }
 
-// removeWorktree does not take an agent's word that work may be lost.
+// removeWorktree does not take an agent's word that work may be lost. It asks no question either, since an agent can have a terminal.
 func (c *sessionConsole) removeWorktree(w worktree.Worktree, force bool) error {
 	byAgent := c.caller.Session != ""
 	err := worktree.Remove(c.ctx, c.sessions, w, force && !byAgent)
 	switch unsaved, holds := errors.AsType[*worktree.Unsaved](err); {
 	case !holds:
 		return err
-	case c.confirm(unsaved.Error() + ". Remove it, and lose that?"):
-		return worktree.Remove(c.ctx, c.sessions, w, true)
 	case byAgent:
 		return fmt.Errorf("nothing was removed: %w; only the user can give that up, in /worktrees", err)
+	case c.confirm(unsaved.Error() + ". Remove it, and lose that?"):
+		return worktree.Remove(c.ctx, c.sessions, w, true)
 	}
 	return fmt.Errorf("nothing was removed: %w; merge it first, or pass --force to lose that", err)
 }

@@ -41,36 +41,45 @@ type File struct {
 	Binary bool   `json:"binary,omitempty"`
 	Note   string `json:"note,omitempty"`
 
-	// name is the path as it is on disk, and blob the old content.
-	name, blob string
+	// name is the path as it is on disk below top, and blob the old content.
+	top, name, blob string
 }
 
 // Changes lists what differs in the checkout that dir is in: from its base for a worktree, and otherwise from HEAD.
 // Committed, uncommitted and new files count alike; ignored and copied ones do not.
 func Changes(ctx context.Context, sessions *session.Manager, dir string) ([]File, error) {
+	_, files, err := changesFrom(ctx, sessions, dir, "")
+	return files, err
+}
+
+// changesFrom takes "" for the checkout's own base, and gives the one that it used.
+func changesFrom(ctx context.Context, sessions *session.Manager, dir, base string) (string, []File, error) {
 	g, err := checkoutOf(ctx, sessions, dir)
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	w, _, err := Of(sessions, g.dir)
 	if err = cmp.Or(err, sessions.RefreshSecrets()); err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	if w.Root != g.dir {
 		w = Worktree{}
-		if w.Base, err = g.commit(ctx, "HEAD"); err == nil && w.Base == "" {
-			w.Base, err = g.line(ctx, "hash-object", "-t", "tree", "--stdin")
+	}
+	if base = cmp.Or(base, w.Base); base == "" {
+		if base, err = g.commit(ctx, "HEAD"); err == nil && base == "" {
+			base, err = g.line(ctx, "hash-object", "-t", "tree", "--stdin")
 		}
 		if err != nil {
-			return nil, err
+			return "", nil, err
 		}
 	}
 	d, err := newDraft(ctx, g, w.Copied)
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	defer d.close()
-	return d.changes(ctx, w.Base)
+	files, err := d.changes(ctx, base)
+	return base, files, err
 }
 
 func (d *draft) changes(ctx context.Context, base string) ([]File, error) {
@@ -81,7 +90,7 @@ func (d *draft) changes(ctx context.Context, base string) ([]File, error) {
 	}
 	files := d.parse(fields)
 	for _, path := range d.nested {
-		files = append(files, File{Path: shown(d.sessions, path), Kind: Added, Binary: true, Note: "repository", name: path})
+		files = append(files, File{Path: shown(d.sessions, path), Kind: Added, Binary: true, Note: "repository", top: d.dir, name: path})
 	}
 	slices.SortFunc(files, func(a, b File) int { return cmp.Compare(a.name, b.name) })
 	return files, nil
@@ -98,7 +107,7 @@ func (d *draft) parse(fields []string) (files []File) {
 	places := map[string]int{}
 	for len(fields) > 0 && strings.HasPrefix(fields[0], ":") {
 		var before, after, newBlob, status string
-		f := File{Kind: Modified}
+		f := File{Kind: Modified, top: d.dir}
 		_, _ = fmt.Sscan(next()[1:], &before, &after, &f.blob, &newBlob, &status) // the format is fixed
 		switch f.name = next(); {
 		case status == "A":

@@ -86,12 +86,13 @@ func TestSeveralAreMadeAtOnce(t *testing.T) {
 
 func TestRemoveKeepsWorkUnlessForced(t *testing.T) {
 	for script, holds := range map[string]string{
-		"echo changed >.env":                                     "",
-		"echo new >c":                                            "1 uncommitted file (c)",
-		"echo changed >local":                                    "1 uncommitted file (local)",
-		"echo staged >a; git add a; seq 20 >a":                   "1 uncommitted file (a)",
-		"git update-index --assume-unchanged a; echo x >a":       "1 uncommitted file (a)",
-		"git update-index --skip-worktree a; echo x >a":          "1 uncommitted file (a)",
+		"true":                                 "",
+		"echo changed >.env":                   "1 uncommitted file (.env)",
+		"echo new >c":                          "1 uncommitted file (c)",
+		"echo changed >local":                  "1 uncommitted file (local)",
+		"echo staged >a; git add a; seq 20 >a": "1 uncommitted file (a)",
+		"git update-index --assume-unchanged a; echo x >a": "1 uncommitted file (a)",
+		"git update-index --skip-worktree a; echo x >a":    "1 uncommitted file (a)",
 		"git init -q inner":                                      "1 uncommitted file (inner/)",
 		"echo x >a; git commit -qam x":                           "1 unmerged commit",
 		"git checkout -q --detach; echo x >a; git commit -qam x": "1 unmerged commit",

@@ -25,6 +25,8 @@ func TestMergeTakesAllWorkButCopiedFiles(t *testing.T) {
 			merged, err = worktree.Merge(t.Context(), r.sessions, w)
 			r.must(err)
 			r.want(merged.Commit, "")
+			r.fails(worktree.Remove(t.Context(), r.sessions, w, false), "1 uncommitted file (.env)")
+			r.sh(w.Root, "echo KEY=1 >.env")
 			r.must(worktree.Remove(t.Context(), r.sessions, w, false))
 			r.wantNoWorktree()
 		})

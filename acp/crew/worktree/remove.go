@@ -86,8 +86,12 @@ func (u *Unsaved) findFiles(ctx context.Context, sessions *session.Manager, w Wo
 	for _, file := range files {
 		paths = append(paths, file.name)
 	}
-	for _, path := range d.copies {
+	for _, path := range slices.Concat(d.copies, w.Copied) {
+		// One that was copied by itself, as .env is, counts even if git ignores it. A folder may be a cache of any size.
 		copied, err := readFile(filepath.Join(w.Root, path))
+		if err != nil && !slices.Contains(d.copies, path) {
+			continue
+		}
 		if original, _ := readFile(filepath.Join(w.Repository, path)); err != nil || copied != original {
 			paths = append(paths, path)
 		}
