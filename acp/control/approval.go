@@ -50,6 +50,8 @@ type Proposal struct {
 	Unasked bool     `json:"unasked,omitempty"`
 	Text    string   `json:"text,omitempty"`
 	Images  []string `json:"images,omitempty"`
+	// Check is a command that runs once the session has halted.
+	Check string `json:"check,omitempty"`
 	// Running is what an archive would cut short.
 	Running []string `json:"running,omitempty"`
 }
@@ -82,7 +84,7 @@ func (p Proposal) check() error {
 }
 
 func (p Proposal) shown(show func(string) string) Proposal {
-	for _, text := range []*string{&p.Asker, &p.Target, &p.Loadout, &p.Harness, &p.Dir, &p.Mode, &p.Text} {
+	for _, text := range []*string{&p.Asker, &p.Target, &p.Loadout, &p.Harness, &p.Dir, &p.Mode, &p.Text, &p.Check} {
 		*text = show(*text)
 	}
 	for _, list := range [][]string{p.Images, p.Running} {

@@ -59,7 +59,10 @@ func (u use) approved(call context.Context, proposal Proposal, spawned bool, sen
 	}
 	sent := make(chan outcome)
 	ctx, withdraw := u.attended(u.ctx)
+	// A caller that ends its turn to wait for the user has not given its own answer yet.
+	settled := u.caller.Promise()
 	u.running.Go(func() {
+		defer settled()
 		defer withdraw()
 		var o outcome
 		if o.err = u.ask(ctx, u.caller.ID(), proposal, func() {}); o.err == nil {

@@ -248,3 +248,21 @@ func TestTheCapsRefuseBeforeTheUserIsAsked(t *testing.T) {
 	}
 	says(t, <-lead.use(task), "error: ", "which is the most")
 }
+
+func TestAChildThatWaitsForApprovalHasNotAnswered(t *testing.T) {
+	lead := newBench(t, 10*time.Millisecond).start("lead")
+	_, err := lead.delegates.Start(t.Context(), lead.session, delegate.Task{Text: "Find out"})
+	must(t, err)
+	middle := lead.accept()
+	lead.EndTurn("end_turn")
+	says(t, <-middle.use(task), "has not answered yet")
+	middle.finish("I wait for the user.")
+	_, err = middle.session.Await(t.Context(), session.Status.Halted)
+	must(t, err)
+
+	lead.decide(true)
+	lead.accept().finish("Seven.")
+	says(t, middle.Prompt().Text(), "Seven.")
+	middle.finish("There are seven.")
+	says(t, lead.Prompt().Text(), "There are seven.")
+}

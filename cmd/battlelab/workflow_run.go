@@ -95,7 +95,7 @@ func (f *workflowFlags) drive(c *sessionConsole, runs *workflow.Runs, p workflow
 		if e.assembled.Text, err = library.Fill(step.Prompt, p.Run.Slots()); err != nil {
 			return run, err
 		}
-		proposal := control.Proposal{Act: control.Launch, Harness: step.Harness.Name, Dir: step.Spec.Dir}
+		proposal := control.Proposal{Act: control.Launch, Loadout: step.Spec.Loadout, Harness: step.Harness.Name, Dir: step.Spec.Dir}
 		if err := e.approve(proposal, step.Harness, step.Spec.Mode); err != nil {
 			return run, err
 		}

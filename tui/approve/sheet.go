@@ -113,6 +113,7 @@ func describe(p control.Proposal, width int) []string {
 		row("Mode", mode, theme.Plain)
 	}
 	row("Directory", p.Dir, theme.Plain)
+	row("Then runs", p.Check, theme.Warn)
 	row("Ends", strings.Join(p.Running, "\n"), theme.Warn)
 	row("Images", strings.Join(p.Images, ", "), theme.Plain)
 	if p.Text != "" {
