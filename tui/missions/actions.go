@@ -28,6 +28,8 @@ var (
 	accept     = keys.Declare("missions.accept", "Read a check command, to accept it", "a")
 	closeIt    = keys.Declare("missions.close", "Close the mission, as done or abandoned", "c").Hint("close")
 	reopen     = keys.Declare("missions.reopen", "Reopen the mission", "o").Hint("reopen")
+	editBrief  = keys.Declare("missions.brief", "Edit the mission's brief", "b").Hint("brief")
+	remove     = keys.Declare("missions.delete", "Delete the mission", "x").Hint("delete")
 	scrollUp   = keys.Declare("missions.page_up", "Scroll up a page", "pgup")
 	scrollDown = keys.Declare("missions.page_down", "Scroll down a page", "pgdown")
 )
@@ -40,7 +42,7 @@ func refusal(m mission.Mission, step mission.Step) string {
 }
 
 func (p *Page) actions() []keys.Binding {
-	bindings := []keys.Binding{create.Call(func() { p.writing = newBriefForm(p) })}
+	bindings := []keys.Binding{create.Call(func() { p.writing = newBriefForm(p, mission.Mission{Dir: p.Dir}) })}
 	m := p.selected()
 	if m.ID == "" {
 		return bindings
@@ -62,6 +64,11 @@ func (p *Page) actions() []keys.Binding {
 		step(closeIt, mission.Abandoning, p.close),
 		step(waive, mission.Amending, p.waive),
 		step(reopen, mission.Reopening, p.reopen),
+		step(editBrief, mission.Rebriefing, func(m mission.Mission) tea.Cmd {
+			p.writing = newBriefForm(p, m)
+			return nil
+		}),
+		step(remove, mission.Deleting, p.remove),
 		step(accept, mission.Amending, func(m mission.Mission) tea.Cmd {
 			if m.ToAccept() < 0 {
 				p.host.Notify("No command waits to be accepted.")
@@ -159,5 +166,12 @@ func (p *Page) reopen(m mission.Mission) tea.Cmd {
 	}
 	dialog.Ask(p.host, "Reopen the mission?", body,
 		dialog.Answer{Label: "Leave it as it is"}, dialog.Answer{Label: "Reopen it", Do: func() tea.Cmd { return p.do(p.Missions.Reopen, m) }})
+	return nil
+}
+
+func (p *Page) remove(m mission.Mission) tea.Cmd {
+	gone := func(id string) (mission.Mission, error) { return mission.Mission{}, p.Missions.Delete(id) }
+	dialog.Ask(p.host, "Delete the mission?", p.line(m.Name())+"\n\nIts brief, plan and timeline are lost. Its sessions stay.",
+		dialog.Answer{Label: "Keep it"}, dialog.Answer{Label: "Delete it", Do: func() tea.Cmd { return p.do(gone, m) }})
 	return nil
 }

@@ -158,3 +158,34 @@ func TestAPlanIsWrittenByHandAndTheMissionClosedAndReopened(t *testing.T) {
 		t.Errorf("sent: %s", sent)
 	}
 }
+
+func TestABriefIsEditedAndTheMissionDeleted(t *testing.T) {
+	s := newScene(t)
+	s.start("true")
+	sent := s.home.Received()
+	s.Press("b")
+	s.Type(" today")
+	s.Press("ctrl+s")
+	if m := s.only(); m.Brief != "Make it so today" || m.State != mission.Planned || s.home.Received() != sent {
+		t.Errorf("%+v", m)
+	}
+	s.Press("x", "enter")
+	s.only()
+	s.Press("x", "down", "enter")
+	s.Sees("No missions yet")
+}
+
+func TestTabCompletesTheProjectAndThenMovesOn(t *testing.T) {
+	s := newScene(t)
+	if err := os.Mkdir(filepath.Join(s.page.Dir, "orchard"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	s.Press("n", "shift+tab")
+	s.Type("/orc")
+	s.Press("tab", "tab")
+	s.Type("Make it so")
+	s.Press("ctrl+s")
+	if m := s.only(); filepath.Base(m.Dir) != "orchard" || m.Brief != "Make it so" {
+		t.Errorf("%+v", m)
+	}
+}

@@ -25,7 +25,7 @@ func (p *Page) View(width, height int) (frame pane.Frame) {
 	p.zones.Reset()
 	switch {
 	case p.writing != nil:
-		frame.Add(text.Cut(" "+theme.Bold.Render("New mission"), width), "")
+		frame.Add(text.Cut(" "+theme.Bold.Render(p.writing.title()), width), "")
 		width = min(width-2, 110)
 		p.zones.Add(1, 2, width, height-2, p.writing.Update)
 		frame.Stack(p.writing.View(width, height-2), " ", 1)

@@ -33,8 +33,8 @@ type exhibit struct {
 	dictated string
 }
 
-func (j judge) evidence(ctx context.Context, source digest.Source) []exhibit {
-	all := slices.Concat(j.files(ctx, source), outputs(source))
+func (j judge) evidence(ctx context.Context, source digest.Source, before worktree.Mark) []exhibit {
+	all := slices.Concat(j.files(ctx, source, before), outputs(source))
 	for i := range all {
 		all[i].Number, all[i].Source = i+1, digest.Line(digest.Safe(source.Redactor, all[i].Source), 300)
 	}
@@ -66,8 +66,8 @@ func outputs(source digest.Source) (found []exhibit) {
 	return found
 }
 
-// files is the diff, and then what the agent has edited that the diff lacks, as it does outside a repository or after a commit.
-func (j judge) files(ctx context.Context, source digest.Source) (found []exhibit) {
+// files is the diff, and then what the agent has edited that the diff lacks, as it does outside a repository.
+func (j judge) files(ctx context.Context, source digest.Source, before worktree.Mark) (found []exhibit) {
 	dir, room := source.Status.Dir, filesRoom
 	var shown []string
 	add := func(what, path string, read func() string) {
@@ -78,7 +78,7 @@ func (j judge) files(ctx context.Context, source digest.Source) (found []exhibit
 			found, shown, room = append(found, exhibit{Source: what + path, Text: text}), append(shown, path), room-len(text)
 		}
 	}
-	changes, _ := worktree.Changes(ctx, j.sessions, dir) // what cannot be read is no evidence
+	changes, _ := worktree.ChangesSince(ctx, j.sessions, dir, before) // what cannot be read is no evidence
 	for _, file := range changes {
 		add("the diff of ", file.Path, func() string {
 			patch, _ := worktree.Patch(ctx, j.sessions, dir, file)

@@ -75,7 +75,7 @@ func (j judge) find(ctx context.Context, m Mission, source digest.Source) (outpu
 	if len(open) == 0 {
 		return outputs, err
 	}
-	findings, failure := j.weigh(ctx, open, source)
+	findings, failure := j.weigh(ctx, open, source, m.Before)
 	for i, o := range open {
 		switch {
 		case errors.Is(failure, assist.ErrNotSetUp):

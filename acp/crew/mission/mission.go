@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"battlelab/acp/assist/digest"
+	"battlelab/acp/crew/worktree"
 )
 
 // Mission is one piece of work at one moment. Its text is safe to show.
@@ -28,6 +29,8 @@ type Mission struct {
 	Timeline []Event   `json:"timeline"`
 	// Revision counts the user's changes to the plan and its objectives.
 	Revision int `json:"revision"`
+	// Before is the project at the first dispatch. What was so already is no evidence.
+	Before worktree.Mark `json:"before,omitzero"`
 	// Watch is the supervisor of the last session.
 	Watch Watch `json:"watch,omitzero"`
 }

@@ -1,7 +1,6 @@
 package mission
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"battlelab/acp/session"
 	"battlelab/redact"
 	"battlelab/store/library"
 )
@@ -24,25 +22,6 @@ const (
 
 // ErrChanged means that the plan is no longer the one that the user had in front of them.
 var ErrChanged = errors.New("the plan was changed in another window meanwhile")
-
-// Create stores a draft. Nothing is sent.
-func (ms *Missions) Create(dir, brief string) (Mission, error) {
-	if err := ms.refreshSecrets(); err != nil {
-		return Mission{}, err
-	}
-	dir, err := session.Directory(dir)
-	if err != nil {
-		return Mission{}, err
-	}
-	brief = strings.TrimSpace(ms.sessions.Redactor.Text(brief))
-	if err := checkText("the brief", brief, LongestBrief); err != nil {
-		return Mission{}, err
-	}
-	m := Mission{ID: strings.ToLower(rand.Text()[:12]), Brief: brief, Dir: dir, State: Draft}
-	m.note("You created it.")
-	defer ms.sessions.Registry().Announce()
-	return m, ms.records().Put(m.ID, m)
-}
 
 func checkText(what, text string, longest int) error {
 	switch length := utf8.RuneCountInString(text); {

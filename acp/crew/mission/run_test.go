@@ -213,3 +213,37 @@ func TestAbandoningItInAnotherWindowCancelsTheTurn(t *testing.T) {
 		t.Errorf("%+v", m)
 	}
 }
+
+func TestEvidenceIsWhatChangedSinceTheDispatch(t *testing.T) {
+	c := newScene(t, "Make it work")
+	git := func(script string) {
+		cmd := exec.Command("sh", "-c", script+" && git -c user.name=t -c user.email=t@example.invalid commit -q --allow-empty -m step")
+		cmd.Dir, cmd.Env = c.dir, c.sessions.Env
+		c.must(cmd.Run())
+	}
+	git("git init -q")
+	c.write("diary.txt", "the user's own notes\n")
+	c.write("shared.go", "func Early() {}\n")
+	c.home.Says(ruling("met", 1, 1, "+func Committed() {}"))
+	c.dispatch(mission.Objective{Text: "It works"})
+	c.write("committed.go", "func Committed() {}\n")
+	c.write("shared.go", "func Later() {}\n")
+	git("git add .")
+	c.replies("Done.")
+	c.is("review", "")
+	if sent := c.home.Received(); strings.Contains(sent, "own notes") || !strings.Contains(sent, "Later") {
+		t.Errorf("the judge was given:\n%s", sent)
+	}
+	c.refused("close it first")(mission.Mission{}, c.Delete(c.id))
+}
+
+func TestAnotherProjectWithdrawsAcceptance(t *testing.T) {
+	c := newScene(t, "Make a")
+	c.ok(c.Accept(c.id, 0, c.ok(c.plan(exists("a"))).Objectives[0]))
+	if m := c.ok(c.SetBrief(c.id, c.dir, "Make a, please")); m.ToAccept() >= 0 {
+		t.Errorf("a new brief alone withdrew it: %+v", m)
+	}
+	if m := c.ok(c.SetBrief(c.id, t.TempDir(), "Make a")); m.ToAccept() != 0 {
+		t.Errorf("it is still accepted: %+v", m)
+	}
+}

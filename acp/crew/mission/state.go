@@ -36,10 +36,14 @@ const (
 	Finishing   Step = "closed as done"
 	Abandoning  Step = "abandoned"
 	Reopening   Step = "reopened"
+	Rebriefing  Step = "given a new brief"
+	Deleting    Step = "deleted"
 )
 
 var allowedIn = map[Step][]State{
 	Planning:    {Draft, Planned},
+	Rebriefing:  {Draft, Planned},
+	Deleting:    {Draft, Planned, Done, Abandoned},
 	Dispatching: {Planned},
 	Amending:    {Planned, Running, Failed},
 	Ticking:     {Running, Failed},
@@ -53,6 +57,8 @@ var allowedIn = map[Step][]State{
 func (m Mission) Refuses(step Step) error {
 	switch {
 	case slices.Contains(allowedIn[step], m.State):
+	case step == Deleting:
+		return fmt.Errorf("this mission's state is %s, so it cannot be %s; close it first", m.State, step)
 	case m.State == Draft:
 		return fmt.Errorf("this mission is a draft, so it cannot be %s; give it a plan first", step)
 	case m.State == Planned:

@@ -13,6 +13,7 @@ import (
 	"battlelab/acp/assist/digest"
 	"battlelab/acp/crew/child"
 	"battlelab/acp/crew/supervisor"
+	"battlelab/acp/crew/worktree"
 	"battlelab/acp/session"
 	"battlelab/store/transcript"
 )
@@ -58,6 +59,10 @@ func (ms *Missions) Dispatch(ctx context.Context, id string, revision int) (Miss
 	if err := child.Check(ctx, ms.sessions, spec); err != nil {
 		return m, err
 	}
+	before := m.Before
+	if len(m.Sessions) == 0 {
+		before, _ = worktree.MarkNow(ctx, ms.sessions, m.Dir) // outside git there is no diff to leave anything out of
+	}
 	defer ms.attend(m.ID)()
 	// The state changes first, so that two windows cannot both dispatch it.
 	if m, err = ms.take(m.ID, Dispatching, func(stored *Mission) error {
@@ -65,7 +70,7 @@ func (ms *Missions) Dispatch(ctx context.Context, id string, revision int) (Miss
 			return ErrChanged
 		}
 		stored.enter(Running, "Its session is starting.")
-		stored.Watch = Watch{Pid: os.Getpid()}
+		stored.Watch, stored.Before = Watch{Pid: os.Getpid()}, before
 		return nil
 	}); err != nil {
 		return m, err

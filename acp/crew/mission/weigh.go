@@ -9,6 +9,7 @@ import (
 
 	"battlelab/acp/assist"
 	"battlelab/acp/assist/digest"
+	"battlelab/acp/crew/worktree"
 	"battlelab/redact"
 )
 
@@ -44,14 +45,14 @@ type ruling struct {
 }
 
 // weigh has the model judge objectives, and believes it only as far as its quotes can be found.
-func (j judge) weigh(ctx context.Context, objectives []*Objective, source digest.Source) ([]Finding, error) {
+func (j judge) weigh(ctx context.Context, objectives []*Objective, source digest.Source, before worktree.Mark) ([]Finding, error) {
 	if _, err := j.assistant.Provider(); err != nil {
 		return nil, err
 	}
 	if err := j.sessions.RereadSecrets(); err != nil { // the checks may have run for minutes, and a cut must not halve a secret
 		return nil, err
 	}
-	asked := hearing{Evidence: j.evidence(ctx, source)}
+	asked := hearing{Evidence: j.evidence(ctx, source, before)}
 	if len(asked.Evidence) == 0 {
 		return slices.Repeat([]Finding{{Result: Unchecked, Reason: "No file has changed, and no tool has printed anything."}}, len(objectives)), nil
 	}
