@@ -107,7 +107,7 @@ func (f *battleFlags) prepare(c *battleConsole, e *errand, asked func(*session.S
 		if err != nil {
 			return plan, err
 		}
-		if err := e.approve(control.Proposal{Act: control.Launch, Loadout: spec.Loadout, Harness: h.Name, Dir: plan.Dir}, h, spec.Mode); err != nil {
+		if err := e.approve(control.Proposal{Act: control.Launch, Loadout: spec.Loadout, Harness: h.Name, Dir: plan.Dir, Check: plan.Check}, h, spec.Mode); err != nil {
 			return plan, err
 		}
 	}

@@ -58,7 +58,7 @@ func onBattles(action func(*battleConsole, []string) error) func(*cobra.Command,
 
 func (c *battleConsole) printBattle(b battle.Battle) error {
 	if c.asJSON {
-		return maskedJSON(c.console, b)
+		return maskedJSON(c.console, named(b))
 	}
 	table := [][]string{append([]string{"Battle " + b.ID}, b.Names()...)}
 	for _, row := range arena.Rows(b) {
@@ -80,19 +80,20 @@ func (c *battleConsole) printBattle(b battle.Battle) error {
 	return err
 }
 
-// listedBattle has a name, as every listed object does.
-type listedBattle struct {
+// namedBattle has a name, as every listed object does.
+type namedBattle struct {
 	Name string `json:"name"`
 	battle.Battle
 }
 
+func named(b battle.Battle) namedBattle { return namedBattle{strings.Join(b.Names(), ", "), b} }
+
 func (c *battleConsole) list(battles []battle.Battle) error {
-	var listed []listedBattle
+	var listed []namedBattle
 	table := [][]string{{"ID", "STARTED", "STANDING", "MESSAGE", "CONTENDERS"}}
 	for _, b := range battles {
-		names := strings.Join(b.Names(), ", ")
-		listed = append(listed, listedBattle{names, b})
-		table = append(table, []string{b.ID, localMinute(b.Started), b.Standing(), b.Message, names})
+		listed = append(listed, named(b))
+		table = append(table, []string{b.ID, localMinute(b.Started), b.Standing(), b.Message, named(b).Name})
 	}
 	if c.asJSON {
 		return maskedJSON(c.console, listed)

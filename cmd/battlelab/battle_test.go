@@ -11,8 +11,8 @@ import (
 
 // fought is the output of battle --json. Its names are spelled out again because scripts depend on them.
 type fought struct {
-	ID, Winner string
-	Contenders []struct {
+	ID, Name, Winner string
+	Contenders       []struct {
 		Name, State, Answer, Problem string
 		Diff                         struct{ Files []string }
 		Check                        struct{ Passed bool }
@@ -117,6 +117,7 @@ func TestDemoShowsABattle(t *testing.T) {
 	w.WaitFor("★ winner", "right next · enter session · esc close")
 	w.Press("esc")
 	w.WaitGone("★ winner")
+	w.WaitFor("careful ·", "quick ·")
 	w.send("/battles")
 	w.WaitFor("1 of 1", "careful won")
 	w.Press("esc")
@@ -134,4 +135,38 @@ func TestDemoWithoutGitSaysWhatABattleLacks(t *testing.T) {
 	w.WaitFor("[x] careful")
 	w.Press("enter")
 	w.WaitFor("git is not installed")
+}
+
+func TestCtrlCCancelsABattleAndItsCheck(t *testing.T) {
+	u := newUser(t).withRivals()
+	began := filepath.Join(u.folder("tmp"), "began")
+	j := u.startJob("battle", "go", "--loadout", "red", "--loadout", "blue", "--allow", "--json", "--check", "echo >>"+began+"; exec /bin/sleep 600")
+	mock.Eventually(t, "both checks run", func() bool {
+		lines, _ := os.ReadFile(began)
+		return len(lines) == 2
+	})
+	must(t, j.cmd.Process.Signal(os.Interrupt))
+	b := decode[fought](t, j.finish(1).stdout)
+	want(t, "the battle", b.Name+": "+b.Contenders[0].State+" "+b.Contenders[1].State, "red, blue: cancelled cancelled")
+	want(t, "the worktrees left", len(decode[[]struct{ ID string }](t, u.call(0, "worktree", "list", "--json").stdout)), 2)
+}
+
+func TestAnAgentNeitherStartsNorDecidesABattleByItself(t *testing.T) {
+	u := newUser(t).withScripted()
+	u.withShop()
+	b := decode[fought](t, u.call(0, "battle", "go", "--loadout", "scripted", "--loadout", "scripted", "--check", "echo >made", "--json").stdout)
+	tree := decode[[]struct{ ID string }](t, u.call(0, "worktree", "list", "--json").stdout)[0].ID
+	w, agent := u.openWorking()
+	inside := u.as(agent)
+	wantIn(t, "keep", inside.call(1, "battle", "keep", b.ID, "1").stderr, "only the user")
+	wantIn(t, "clear", inside.call(1, "battle", "clear", b.ID, "--yes").stderr, "only the user")
+	wantIn(t, "merge", inside.call(1, "worktree", "merge", tree).stderr, "for the user to do")
+	wantIn(t, "rm", inside.call(1, "worktree", "rm", "--force", tree).stderr, "(made)", "only the user")
+
+	refused := inside.startJob("battle", "go", "--loadout", "scripted", "--loadout", "scripted", "--check", "make all-clear")
+	w.review("start a session?", "Then runs", "make all-clear")
+	w.Press("enter")
+	wantIn(t, "what the agent is told", refused.finish(1).stderr, "refused")
+	want(t, "the worktrees", len(decode[[]struct{ ID string }](t, u.call(0, "worktree", "list", "--json").stdout)), 2)
+	want(t, "merged", u.hasFile("made"), false)
 }

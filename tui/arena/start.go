@@ -13,6 +13,7 @@ import (
 	"battlelab/acp/session"
 	"battlelab/store/library"
 	"battlelab/tui/keys"
+	"battlelab/tui/launch"
 	"battlelab/tui/pane"
 	"battlelab/tui/picker"
 	"battlelab/tui/theme"
@@ -21,6 +22,8 @@ import (
 	"battlelab/tui/widget/form"
 	"battlelab/tui/widget/text"
 )
+
+const dirField = 3
 
 var (
 	begin       = keys.Declare("battle.start", "Start the battle", "enter").Hint("start")
@@ -37,11 +40,12 @@ type offer struct {
 // entry is the form for a new battle.
 type entry struct {
 	Options
-	targets             []session.Target
-	form                *form.Form
-	first               form.Field
-	message, check, dir *editor.Editor
-	loadouts            *form.Checklist
+	targets        []session.Target
+	form           *form.Form
+	first          form.Field
+	message, check *editor.Editor
+	dir            launch.Directory
+	loadouts       *form.Checklist
 	// template, if set, goes in place of what is typed.
 	template *library.Message
 	problem  string
@@ -89,7 +93,7 @@ func newEntry(o Options, offer offer, message string) *entry {
 	e.loadouts = form.NewChecklist(options, ticked...)
 	e.message = form.Text(editor.Options{Placeholder: "What each contender is to do"}, message)
 	e.check = form.Text(editor.Options{SingleLine: true, Placeholder: "optional, such as go test ./..."}, offer.last.Check)
-	e.dir = form.Text(editor.Options{SingleLine: true}, offer.dir)
+	e.dir = launch.NewDirectory(o.Sessions.Paths, offer.dir)
 	e.setTemplate(nil)
 	e.form = form.New(&e.first,
 		&form.Field{Label: "Loadouts", Required: true, Note: "two or more, each in its own worktree", Input: e.loadouts},
@@ -120,7 +124,7 @@ func (e *entry) pickTemplate() tea.Cmd {
 }
 
 func (e *entry) order() battle.Order {
-	order := battle.Order{Dir: strings.TrimSpace(e.dir.Text()), Message: session.Typed(e.message.Text()), Check: e.check.Text()}
+	order := battle.Order{Dir: e.dir.Path(), Message: session.Typed(e.message.Text()), Check: e.check.Text()}
 	if e.template != nil {
 		order.Message = session.FromTemplate(*e.template)
 	}
@@ -201,7 +205,7 @@ func (e *entry) Bindings() []keys.Binding {
 	if e.template != nil {
 		template = template.Hinted("type instead")
 	}
-	return append([]keys.Binding{begin.Do(e.start), template, dialog.Closing(e.Host, e)}, e.form.Bindings()...)
+	return append([]keys.Binding{begin.Do(e.start), template, dialog.Closing(e.Host, e)}, e.dir.Over(e.form, dirField)...)
 }
 
 func (e *entry) Update(msg tea.Msg) tea.Cmd {

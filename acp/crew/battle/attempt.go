@@ -51,7 +51,7 @@ func (a *attempt) work() error {
 		return err
 	}
 	a.reach(Starting)
-	spec.Dir, spec.Title = tree.Dir, "Battle: "+a.battles.mask(a.Name)
+	spec.Dir, spec.Title = tree.Dir, a.battles.mask(a.Name)+" · battle"
 	opened, err := child.Open(a.ctx, sessions, child.Order{Spec: spec, Message: a.plan.Message, Asked: a.plan.Asked})
 	if err != nil {
 		return err

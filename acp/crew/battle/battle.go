@@ -67,19 +67,19 @@ type Diff struct {
 	Files   []string `json:"files"`
 	Added   int      `json:"added"`
 	Removed int      `json:"removed"`
+	// Fingerprint differs whenever the files' content does.
+	Fingerprint string `json:"fingerprint"`
 }
 
 func diffOf(files []worktree.File) *Diff {
-	d := &Diff{Files: []string{}}
+	d := &Diff{Files: []string{}, Fingerprint: worktree.Fingerprint(files)}
 	for _, f := range files {
 		d.Files, d.Added, d.Removed = append(d.Files, f.Path), d.Added+f.Added, d.Removed+f.Removed
 	}
 	return d
 }
 
-func (d *Diff) same(other *Diff) bool {
-	return other != nil && d.Added == other.Added && d.Removed == other.Removed && slices.Equal(d.Files, other.Files)
-}
+func (d *Diff) same(other *Diff) bool { return other != nil && d.Fingerprint == other.Fingerprint }
 
 // Verdict is how the check went.
 type Verdict struct {

@@ -183,7 +183,7 @@ func TestTheWinnerIsMergedAndScoredAfterARestart(t *testing.T) {
 	wrong, dies, good := b.Contenders[0], b.Contenders[1], b.Contenders[2]
 	want(t, fmt.Sprint(b.Message, b.LeftOut), "fix it1")
 	want(t, good.Answer, "good heard fix it")
-	want(t, fmt.Sprint(*good.Diff, good.Check.Passed, good.Tokens, good.Cost), "{[total.txt] 1 1} true 0 <nil>")
+	want(t, fmt.Sprint(good.Diff.Files, good.Diff.Added, good.Diff.Removed, good.Check.Passed, good.Tokens, good.Cost), "[total.txt] 1 1 true 0 <nil>")
 	want(t, *wrong.Check, battle.Verdict{Outcome: "exit status 1", Output: "wrong"})
 	want(t, dies.Problem != "" && dies.Check == nil, true)
 	want(t, c.total()+c.scores(), "old\n[]")
@@ -266,6 +266,14 @@ func TestLaterWorkMakesACheckStale(t *testing.T) {
 	b, err := c.Find(c.ctx, b.ID[:4])
 	c.must(err)
 	want(t, fmt.Sprint(b.Contenders[0].Check.Stale, b.Contenders[1].Check.Stale, b.Contenders[0].Diff.Files), "true false [more.txt total.txt]")
+
+	c.write(filepath.Join(b.Contenders[1].Dir, "total.txt"), "as many lines\n")
+	before := b.Contenders[1].Diff
+	b, err = c.Find(c.ctx, b.ID)
+	c.must(err)
+	after := b.Contenders[1].Diff
+	want(t, fmt.Sprint(after.Files, after.Added, after.Removed), fmt.Sprint(before.Files, before.Added, before.Removed))
+	want(t, b.Contenders[1].Check.Stale, true)
 }
 
 func TestWordsAreMaskedAndGoWithTheirSessions(t *testing.T) {

@@ -7,6 +7,7 @@ package battle
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"battlelab/acp/assist"
@@ -75,3 +76,18 @@ func (b *Battles) announce() {
 }
 
 func (b *Battles) mask(text string) string { return digest.Mask(b.sessions.Redactor, text) }
+
+// Unfinished says what closing would interrupt that no session's turn accounts for.
+func (b *Battles) Unfinished() (work []string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, r := range b.runs {
+		for _, c := range r.battle.Contenders {
+			if c.State == Starting || c.State == Checking {
+				work = append(work, "A battle: "+b.mask(c.Name)+" is "+string(c.State))
+			}
+		}
+	}
+	slices.Sort(work)
+	return work
+}

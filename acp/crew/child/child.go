@@ -21,7 +21,7 @@ var (
 
 // Order is a session to open and the message to give it.
 type Order struct {
-	// Spec's Title, if any, names the row.
+	// Spec's Title, if any, names the session and its row, whatever the harness would call it.
 	Spec    session.Spec
 	Message session.Message
 	// Parent may be nil.
@@ -79,6 +79,9 @@ func Open(ctx context.Context, m *session.Manager, order Order) (*Child, error) 
 	if err != nil {
 		s.Stop()
 		return nil, err
+	}
+	if order.Spec.Title != "" {
+		_ = m.Rename(s.ID(), order.Spec.Title) // at worst the harness names it
 	}
 	if order.Parent != nil {
 		_ = order.Parent.Flush() // so that no crash leaves a child that no tree lists; a failure shows in the status
