@@ -78,7 +78,7 @@ func TestRealBackgroundSubagentIsWaitedOutAndAShellIsNot(t *testing.T) {
 				model.Step{Text: "Start", Hold: replied}, model.Step{Text: "It is back."})
 			m.On("@later", model.Step{Text: "Working ", Hold: later}, model.Step{Text: "Done."})
 			must(t, c.Send(session.Typed("@leave")))
-			c.start(nohalt, "finish --until 'test -f released'")
+			c.start(nohalt, "--until 'test -f released'")
 			replied.WaitReached(t)
 			later.WaitReached(t)
 			replied.Release()
