@@ -23,7 +23,7 @@ var lexers = sync.OnceValue(func() *chroma.LexerRegistry {
 	registry := chroma.NewLexerRegistry()
 	paths, _ := fs.Glob(files, "lexers/*.xml") // Only a malformed pattern fails.
 	for _, path := range paths {
-		registry.Register(chroma.MustNewXMLLexer(files, path))
+		registry.Register(shortlisted(chroma.MustNewXMLLexer(files, path)))
 	}
 	return registry
 })
@@ -32,7 +32,7 @@ var lexers = sync.OnceValue(func() *chroma.LexerRegistry {
 var aliases = map[string]string{"console": "bash", "jsonc": "json", "terraform": "hcl", "tf": "hcl"}
 
 // Spans splits code into coloured spans that add up to it. Code in an unknown language stays plain.
-// Lexing costs several milliseconds a kilobyte, so pass only what is on screen.
+// Lexing costs a millisecond or two a kilobyte, so pass only what is on screen.
 func Spans(language, code string) []flow.Span {
 	if language == "" || minified(code) {
 		return []flow.Span{{Text: code}}

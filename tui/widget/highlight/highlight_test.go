@@ -19,6 +19,7 @@ func TestColours(t *testing.T) {
 		{"Go", "x := `raw`", flow.Span{Text: "`raw`", Style: theme.Good}},
 		{"py", "x = 1 # why", flow.Span{Text: "# why", Style: theme.Dim}},
 		{"tsx", "let n = 42", flow.Span{Text: "42", Style: theme.Literal}},
+		{"java", "int n = 42;", flow.Span{Text: "42", Style: theme.Literal}},
 		{"console", "echo 'hi'", flow.Span{Text: "'hi'", Style: theme.Good}},
 		{"diff", "-old", flow.Span{Text: "-old", Style: theme.Bad}},
 		{"klingon", "func f", flow.Span{Text: "func f"}},
