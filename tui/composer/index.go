@@ -24,16 +24,20 @@ type file struct {
 	letters     letterSet
 }
 
-// letterSet says roughly which bytes a text holds, to rule most files out at a glance.
-type letterSet uint64
+// letterSet says roughly which bytes a text holds once, twice and three times, to rule most files out at a glance.
+type letterSet struct{ once, twice, thrice uint64 }
+
+func (s letterSet) covers(other letterSet) bool {
+	return other.once&^s.once|other.twice&^s.twice|other.thrice&^s.thrice == 0
+}
 
 func lettersOf(lower string) (set letterSet) {
 	for _, b := range []byte(lower) {
+		bit := uint64(1) << (26 + b%38)
 		if b >= 'a' && b <= 'z' {
-			set |= 1 << (b - 'a')
-		} else {
-			set |= 1 << (26 + b%38)
+			bit = 1 << (b - 'a')
 		}
+		set = letterSet{set.once | bit, set.twice | set.once&bit, set.thrice | set.twice&bit}
 	}
 	return set
 }
@@ -45,10 +49,13 @@ func newIndex(paths []string) index {
 		}
 		return strings.Compare(a, b)
 	})
-	files := make(index, 0, len(paths))
 	// Git lists a file once for each side of a conflict.
-	for _, path := range slices.Compact(paths) {
-		path = redact.Clean(path)
+	paths = slices.Compact(paths)
+	// A search reads the paths in this order, which is far quicker if they lie in memory so.
+	packed := strings.Join(paths, "")
+	files := make(index, 0, len(paths))
+	for _, path := range paths {
+		path, packed = redact.Clean(packed[:len(path)]), packed[len(path):]
 		lower := strings.ToLower(path)
 		files = append(files, file{path, lower, lettersOf(lower)})
 	}
@@ -60,9 +67,9 @@ func (files index) search(typed string) []string {
 	typed = strings.TrimPrefix(strings.ToLower(typed), "./")
 	letters := lettersOf(typed)
 	var named, within, scattered []string
-	for _, f := range files {
-		switch {
-		case f.letters&letters != letters:
+	for i := range files {
+		switch f := &files[i]; {
+		case !f.letters.covers(letters):
 		case strings.Contains(f.lower, typed):
 			if strings.Contains(f.lower[strings.LastIndexByte(f.lower, '/')+1:], typed) {
 				named = append(named, f.path)

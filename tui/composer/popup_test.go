@@ -14,6 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"battlelab/tui/widget/text"
+
+	"battlelab/tui/pane/panetest"
 )
 
 func (b *bench) wantPopup(want ...string) {
@@ -117,16 +119,17 @@ func TestABoundedWalkKeepsShallowFiles(t *testing.T) {
 	}
 }
 
-func BenchmarkSearchAmong200000Files(b *testing.B) {
-	var paths []string
-	for i := range 200_000 {
-		paths = append(paths, fmt.Sprintf("services/part%d/internal/handler%d/request_%d.go", i%97, i%1013, i))
-	}
-	files := newIndex(paths)
-	for _, typed := range []string{"r", "handler77", "request_199999", "svhndreq", "zebra"} {
-		b.Run(typed, func(b *testing.B) {
-			for b.Loop() {
-				files.search(typed)
+func BenchmarkFileSearch(b *testing.B) {
+	for _, n := range []int{2000, 200_000, 2_000_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			var listed strings.Builder
+			for i := range n {
+				fmt.Fprintf(&listed, "services/part%d/internal/handler%d/request_%d.go ", i%97, i%1013, i)
+			}
+			var files index
+			panetest.Bench(b, "index", func(int) { files = newIndex(strings.Fields(listed.String())) })
+			for _, typed := range []string{"r", "handler77", "request_199999", "svhndreq", "handlerservices", "zebra"} {
+				panetest.Bench(b, typed, func(int) { files.search(typed) })
 			}
 		})
 	}
