@@ -93,7 +93,7 @@ func (g *Gallery) take(snapshot *library.Snapshot, failure error) {
 // prepareSearch keeps a snapshot's first search, which is the slow one, off the event loop.
 func prepareSearch(snapshot *library.Snapshot) tea.Cmd {
 	return func() tea.Msg {
-		snapshot.Search("a")
+		snapshot.PrepareSearch()
 		return nil
 	}
 }

@@ -78,7 +78,10 @@ func (p *picker) loaded(snapshot *library.Snapshot, err error) tea.Cmd {
 	if p.Template != "" && err == nil {
 		p.openOn(p.Template)
 	}
-	var cmds []tea.Cmd
+	cmds := []tea.Cmd{func() tea.Msg {
+		snapshot.PrepareSearch()
+		return nil
+	}}
 	for _, msg := range p.early {
 		if !p.closed {
 			cmds = append(cmds, pane.Dispatch(p.host, p, msg))
