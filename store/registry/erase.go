@@ -55,7 +55,7 @@ func (s sweep) run(ctx context.Context, do func(step func(*sql.Tx) error) error)
 
 // entries makes the index anew in any case, since it also has the text that was replaced while it streamed.
 func (s sweep) entries(tx *sql.Tx, session int64) error {
-	entries, err := readTranscript(tx, session)
+	entries, err := readTranscript(readers{tx}, session)
 	var changes []Change
 	for i, entry := range entries {
 		if masked, changed := entry.Mapped(s.Text); changed {

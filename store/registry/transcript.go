@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,21 +22,35 @@ func snapshot(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
 	return work(tx)
 }
 
+// longTranscript is the number of entries from which more readers repay their opening.
+const longTranscript = 4 * batchSize
+
 // Transcript reads a session's entries.
 func (r *Registry) Transcript(id string) (entries []transcript.Entry, err error) {
+	read := func(all readers) error {
+		var key int64
+		err := all[0].QueryRow("SELECT coalesce((SELECT key FROM sessions WHERE id = ?), 0)", id).Scan(&key)
+		if err == nil {
+			entries, err = readTranscript(all, key)
+		}
+		if err != nil {
+			return fmt.Errorf("the transcript of session %s cannot be read: %w", id, err)
+		}
+		return nil
+	}
+	var long bool
 	err = r.use(func(db *sql.DB) error {
 		return snapshot(context.Background(), db, func(tx *sql.Tx) error {
-			var key int64
-			err := tx.QueryRow("SELECT coalesce((SELECT key FROM sessions WHERE id = ?), 0)", id).Scan(&key)
-			if err == nil {
-				entries, err = readTranscript(tx, key)
+			row := tx.QueryRow("SELECT EXISTS (SELECT 1 FROM sessions s JOIN entries e ON e.session = s.key WHERE s.id = ? AND e.seq >= ?)", id, longTranscript)
+			if err := row.Scan(&long); err != nil || long {
+				return err
 			}
-			if err != nil {
-				return fmt.Errorf("the transcript of session %s cannot be read: %w", id, err)
-			}
-			return nil
+			return read(readers{tx})
 		})
 	})
+	if err == nil && long {
+		err = r.surveyTogether(context.Background(), read)
+	}
 	return entries, err
 }
 
@@ -44,27 +59,30 @@ func countEntries(tx *sql.Tx, session int64) (count int, err error) {
 	return count, err
 }
 
-func readTranscript(tx *sql.Tx, session int64) ([]transcript.Entry, error) {
-	count, err := countEntries(tx, session)
+// readTranscript has the readers take turns at the batches. Each is decoded while the next is read.
+func readTranscript(all readers, session int64) ([]transcript.Entry, error) {
+	count, err := countEntries(all[0], session)
 	if count == 0 {
 		return nil, err
 	}
-	batches, err := tx.Prepare(selectBatch)
-	if err != nil {
-		return nil, err
-	}
-	defer batches.Close()
-	// Each batch is decoded while the next is read.
-	entries := make([]transcript.Entry, count)
+	entries, parts := make([]transcript.Entry, count), slices.Collect(span{0, count - 1}.parts)
 	var decoding errgroup.Group
-	for part := range (span{0, count - 1}).parts {
-		b, err := readBatch(batches, session, part)
+	err = all.share(func(reader int, tx *sql.Tx) error {
+		batches, err := tx.Prepare(selectBatch)
 		if err != nil {
-			return nil, errors.Join(err, decoding.Wait())
+			return err
 		}
-		decoding.Go(func() error {
-			return b.each(func(s stored) error { return s.decode(&entries[s.seq]) })
-		})
-	}
-	return entries, decoding.Wait()
+		defer batches.Close()
+		for i := reader; i < len(parts); i += len(all) {
+			b, err := readBatch(batches, session, parts[i])
+			if err != nil {
+				return err
+			}
+			decoding.Go(func() error {
+				return b.each(func(s stored) error { return s.decode(&entries[s.seq]) })
+			})
+		}
+		return nil
+	})
+	return entries, errors.Join(err, decoding.Wait())
 }

@@ -3,6 +3,7 @@ package registry
 import (
 	"context"
 	"database/sql"
+	"strconv"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
@@ -47,4 +48,23 @@ func TestReadersSeeOneStateWhileAnotherWrites(t *testing.T) {
 	}
 	stop()
 	must(t, writing.Wait())
+}
+
+func TestALongTranscriptIsReadWhole(t *testing.T) {
+	r := open(t, t.TempDir())
+	texts := make([]string, longTranscript+batchSize/2)
+	for i := 1; i < len(texts); i += 1 + i%3 {
+		texts[i] = strconv.Itoa(i)
+	}
+	must(t, r.Save(record("s"), said(0, texts...)))
+	entries, err := r.Transcript("s")
+	must(t, err)
+	if len(entries) != len(texts) {
+		t.Fatalf("%d entries were read, want %d", len(entries), len(texts))
+	}
+	for i, entry := range entries {
+		if entry.Seq != i || entry.Text != texts[i] || entry.At.Unix() != int64(i) {
+			t.Fatalf("entry %d is %+v", i, entry)
+		}
+	}
 }
