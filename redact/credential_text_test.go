@@ -22,6 +22,7 @@ var withCredential = map[string]string{
 		- name: DB_PASSWORD¶  value: swordfish
 		os.Setenv("DB_PASSWORD", "hunter2")
 		**Password:** hunter2
+		The password for staging is Tulip-99x.
 		token: ‹h›`,
 	"addresses": `use postgres://app:swordfish@db/shop
 		app:hunter2@tcp(db:3306)/shop

@@ -164,6 +164,9 @@ func isTechnical(v string) bool {
 		if digits > 0 && stem != "" && (digits > 5 || len(part)-digits-len(stem) > 2 || !isAmong(technicalWords, stem)) {
 			return false
 		}
+		if digits == 0 && strings.HasPrefix(lower, part) && isUpper(v[0]) && isChosenWord(part) && !isAmong(technicalWords, part) {
+			return false // a name with a tail, such as Tulip-9x
+		}
 		if stem == "" && digits >= 2 && !strings.HasPrefix(lower, part) && !isAmong(technicalWords, lower[:span(lower, isLetter)]) {
 			return false
 		}
