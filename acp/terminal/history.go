@@ -50,11 +50,13 @@ func plain(s *uv.Style) bool {
 	return s.Fg == nil && s.Bg == nil && s.Attrs == 0 && s.Underline == 0
 }
 
+var noStyle uv.Style
+
 func rowOf(line uv.Line) row {
 	cells := trimmed(line)
 	var text strings.Builder
 	text.Grow(len(cells))
-	pen := &uv.Style{}
+	pen := &noStyle
 	for x := 0; x < len(cells); x++ {
 		cell := &cells[x]
 		if (!plain(pen) || !plain(&cell.Style)) && cell.Style != *pen {

@@ -15,6 +15,8 @@ type page struct {
 	cursor  *vt.Cursor
 	history history
 	kitty   []int // a stack of keyboard flags
+	// spare is how many cells at the end of each row are known to be empty, so that a short row scrolls off cheaply.
+	spare [maxRows]int16
 }
 
 // openUp reaches what the emulator has no setting for. Left alone, it takes 4 MB for strings that it is never
@@ -40,17 +42,35 @@ func (p *page) scrollUp(n int) {
 	region := p.ScrollRegion()
 	if region.Dx() != p.Width() {
 		p.ScrollUp(n)
+		clear(p.spare[:])
 		return
 	}
-	lines := p.grid.Lines[region.Min.Y:region.Max.Y]
+	lines, spare := p.grid.Lines[region.Min.Y:region.Max.Y], p.spare[region.Min.Y:region.Max.Y]
 	for range min(n, len(lines)) {
 		top := lines[0]
+		written := top[:min(len(top)-int(spare[0])+1, len(top))]
 		if region.Min.Y == 0 {
-			p.history.push(rowOf(top))
+			p.history.push(rowOf(written))
 		}
 		copy(lines, lines[1:])
 		lines[len(lines)-1] = top
-		p.blank(top)
+		copy(spare, spare[1:])
+		if p.cursor.Pen.Bg == nil {
+			spare[len(spare)-1] = int16(len(top))
+		} else {
+			spare[len(spare)-1], written = 0, top
+		}
+		p.blank(written)
+	}
+}
+
+// wrote notes that a row may hold something in its first cells.
+func (p *page) wrote(y, cells int) { p.spare[y] = min(p.spare[y], int16(p.Width()-cells)) }
+
+// disturb is for when any cell may have changed.
+func (s *screen) disturb() {
+	for _, p := range s.pages {
+		clear(p.spare[:p.Height()])
 	}
 }
 

@@ -92,15 +92,22 @@ func (s *screen) put(content string, width int) {
 		} else {
 			line.Set(cols-1, &uv.Cell{Content: " ", Width: 1, Link: gapMark})
 		}
+		p.wrote(cursor.Y, cols)
 		s.index()
 		cursor.X = 0
 	}
 	if s.printer.inserted {
 		p.InsertCell(width)
+		p.wrote(cursor.Y, cols)
 	}
 	s.printer.last = uv.Cell{Content: content, Width: width, Style: cursor.Pen}
 	s.printer.lastAt = cursor.Position
-	p.grid.Lines[cursor.Y].Set(cursor.X, &s.printer.last)
+	if line := p.grid.Lines[cursor.Y]; width == 1 && line[cursor.X].Width == 1 {
+		line[cursor.X] = s.printer.last // no wide character is cut
+	} else {
+		line.Set(cursor.X, &s.printer.last)
+	}
+	p.wrote(cursor.Y, cursor.X+width)
 	*s.wrapPending = cursor.X+width >= cols && !s.printer.noWrap
 	cursor.X = min(cursor.X+width, cols-1)
 	s.printer.lastEnd = cursor.Position

@@ -14,6 +14,7 @@ func (s *screen) resize(cols, rows int) {
 	}
 	lines, cursor := rewrap(main.grid.Lines[:max(len(main.used()), cursor.Y+1)], cursor, cols)
 	s.Resize(cols, rows)
+	s.disturb()
 
 	gone := max(len(lines)-rows, 0)
 	for _, line := range lines[:gone] {

@@ -71,7 +71,13 @@ func (s *screen) control(code []byte) {
 		s.printer.shift = 1
 	case ansi.SI:
 		s.printer.shift = 0
-	case ansi.BS, ansi.HT, ansi.CR:
+	case ansi.CR:
+		if p := s.page(); p.ScrollRegion() == p.Bounds() {
+			p.cursor.X, *s.wrapPending = 0, false
+		} else {
+			s.emulate(code)
+		}
+	case ansi.BS, ansi.HT:
 		s.emulate(code)
 	}
 }

@@ -49,6 +49,10 @@ func (s *screen) page() *page {
 
 // emulate hands over one whole control sequence.
 func (s *screen) emulate(sequence []byte) {
+	// Of what a log is full of, only an erasure in colour puts anything in a cell.
+	if final := sequence[len(sequence)-1]; final != 'm' && (final != 'K' || s.page().cursor.Pen.Bg != nil) {
+		defer s.disturb()
+	}
 	defer func() {
 		if recover() != nil {
 			s.mishaps++
@@ -157,6 +161,7 @@ func (s *screen) deleteCells(n int) {
 	if right := p.ScrollRegion().Max.X; p.cursor.X < right {
 		cells := p.grid.Lines[p.cursor.Y][p.cursor.X:right]
 		cells[len(cells)-1].Link = uv.Link{}
+		p.wrote(p.cursor.Y, right)
 		p.blank(cells[copy(cells, cells[min(n, len(cells)):]):])
 	}
 	*s.wrapPending = false

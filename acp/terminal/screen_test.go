@@ -245,6 +245,13 @@ func checkOutput(t *testing.T, output string) {
 	if b.screen.mishaps > 0 {
 		t.Error("the emulator panicked")
 	}
+	for _, p := range b.screen.pages {
+		for y, line := range p.grid.Lines {
+			if known := len(line) - int(p.spare[y]); len(trimmed(line)) > known {
+				t.Fatalf("row %d is taken to end at %d, but is %q", y, known, rowOf(line).styled)
+			}
+		}
+	}
 	b.Snapshot()
 	b.Text()
 	for _, scrollUp := range []int{0, 3} {
@@ -263,7 +270,12 @@ func checkOutput(t *testing.T, output string) {
 }
 
 func BenchmarkOutput(b *testing.B) {
-	for name, output := range map[string]string{"yes": strings.Repeat("y\r\n", 10000), "build log": buildLog(1000)} {
+	for name, output := range map[string]string{
+		"yes":       strings.Repeat("y\r\n", 10000),
+		"build log": buildLog(1000),
+		"wide":      strings.Repeat("日本語の文章と絵文字👩‍👩‍👧\r\n", 1000),
+		"progress":  strings.Repeat("\r\x1b[K[=====>      ] 45% compiling", 1000),
+	} {
 		b.Run(name, func(b *testing.B) {
 			term := newBare(160, 45)
 			b.SetBytes(int64(len(output)))
@@ -271,6 +283,14 @@ func BenchmarkOutput(b *testing.B) {
 				term.show(output)
 			}
 		})
+	}
+}
+
+func BenchmarkResize(b *testing.B) {
+	term := newBare(160, 45).show(buildLog(maxScrollback))
+	for i := 0; b.Loop(); i++ {
+		term.screen.resize(159+i%2, 45)
+		term.View(0)
 	}
 }
 
