@@ -21,11 +21,11 @@ func New() *Writer {
 	p := &Writer{random, strings.Fields("the a to of and in is it that for test error file"), rand.NewZipf(random, 1.1, 2, 49_999), rand.NewZipf(random, 1.1, 2, 2999)}
 	syllables := strings.Fields("re con ter ing al er in en at or is an ed st ch ar ou le tion pro de ma ri co ne ul ve bi gu pha wor ky zo sh ex qu mo ta li fu")
 	for len(p.Words) < 50_000 {
-		word := ""
+		var word strings.Builder
 		for range 2 + p.IntN(3) {
-			word += syllables[p.IntN(len(syllables))]
+			word.WriteString(syllables[p.IntN(len(syllables))])
 		}
-		p.Words = append(p.Words, word)
+		p.Words = append(p.Words, word.String())
 	}
 	return p
 }
