@@ -19,6 +19,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"battlelab/store"
@@ -52,7 +53,7 @@ type Snapshot struct {
 	// unopenable has the scoped names of the secrets that need re-entry.
 	unopenable set[string]
 	// searchTexts gives each template's text in lower case, by id. Most readers never ask.
-	searchTexts func() map[string]string
+	searchTexts func() map[string]*searchText
 }
 
 // Load reads both stores. It fails only when the templates' file exists and cannot be read at
@@ -73,7 +74,7 @@ func (l *Library) Load() (*Snapshot, error) {
 		variablesFault: variablesFault,
 		needsUpgrade:   variablesFault == nil && variables.Version < variablesVersion,
 		unopenable:     l.unopenable(variables.Variables),
-		searchTexts:    sync.OnceValue(func() map[string]string { return searchTexts(templates.Templates) }),
+		searchTexts:    sync.OnceValue(func() map[string]*searchText { return searchTexts(templates.Templates) }),
 	}, nil
 }
 
@@ -119,13 +120,30 @@ func listIDs(templates []Template) string {
 // Search returns, in display order, the templates whose name, description, tags or body hold the query in any case.
 func (s *Snapshot) Search(query string) []Template {
 	query = strings.ToLower(strings.TrimSpace(query))
-	return s.filter(func(t Template) bool { return query == "" || strings.Contains(s.searchTexts()[t.ID], query) })
+	return s.filter(func(t Template) bool { return query == "" || s.searchTexts()[t.ID].holds(query) })
 }
 
-func searchTexts(templates []Template) map[string]string {
-	texts := make(map[string]string, len(templates))
+type searchText struct {
+	lower string
+	// lacks is the last query that was not found. Typing on from it needs no second reading.
+	lacks atomic.Pointer[string]
+}
+
+func (t *searchText) holds(query string) bool {
+	if lacks := t.lacks.Load(); lacks != nil && strings.Contains(query, *lacks) {
+		return false
+	}
+	if strings.Contains(t.lower, query) {
+		return true
+	}
+	t.lacks.Store(new(query))
+	return false
+}
+
+func searchTexts(templates []Template) map[string]*searchText {
+	texts := make(map[string]*searchText, len(templates))
 	for _, t := range templates {
-		texts[t.ID] = strings.ToLower(strings.Join(slices.Concat([]string{t.Name, t.Description}, t.Tags, []string{t.Body}), "\n"))
+		texts[t.ID] = &searchText{lower: strings.ToLower(strings.Join(slices.Concat([]string{t.Name, t.Description}, t.Tags, []string{t.Body}), "\n"))}
 	}
 	return texts
 }
