@@ -5,10 +5,10 @@ package acp
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
 	"sync"
 
+	"battlelab/acp/fault"
 	"battlelab/acp/process"
 	"battlelab/store/transcript"
 )
@@ -82,8 +82,15 @@ func (c *Client) Stop() {
 
 func (c *Client) pump() {
 	var stderr sync.WaitGroup
-	stderr.Go(func() { _, _ = io.Copy(c.config.Stderr, c.process.Stderr) })
-	err := c.read()
+	stderr.Go(func() {
+		if fault.Catch(func() { _, _ = io.Copy(c.config.Stderr, c.process.Stderr) }) != nil {
+			_, _ = io.Copy(io.Discard, c.process.Stderr) // or the harness would block on it
+		}
+	})
+	var err error
+	if failure := c.confine(func() { err = readLines(c.process.Stdout, c.receive) }); failure != nil {
+		err = failure
+	}
 	c.process.Stdout.Close()
 	c.process.Stop()
 	stderr.Wait()
@@ -92,18 +99,18 @@ func (c *Client) pump() {
 	if err != nil {
 		c.exit.Cause = err.Error()
 	}
-	c.wire.close(c.exit)
+	_ = c.confine(func() { c.wire.close(c.exit) }) // the session ends anyway
 	close(c.ended)
 }
 
-// read confines a panic to this one session. Left alone, it would end them all with the terminal still raw.
-func (c *Client) read() (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("battlelab failed on its output: %v", cause)
-		}
-	}()
-	return readLines(c.process.Stdout, c.receive)
+// confine keeps a panic to this one session, and puts its stack in the session's log.
+func (c *Client) confine(work func()) error {
+	p := fault.Catch(work)
+	if p == nil {
+		return nil
+	}
+	c.stray([]byte(p.Cause + "\n" + p.Stack))
+	return p
 }
 
 // emit passes on an event that came for a session id.

@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/acp/fault"
 	"battlelab/tui/keys"
 	"battlelab/tui/pane"
 	"battlelab/tui/widget/dialog"
@@ -26,7 +27,10 @@ type input struct {
 func (m *model) Hold(cmd tea.Cmd) tea.Cmd {
 	m.input.holds++
 	return func() tea.Msg {
-		done := cmd().(pane.Then)
+		var done pane.Then
+		if p := fault.Catch(func() { done = cmd().(pane.Then) }); p != nil {
+			done = func() tea.Cmd { return pane.Report(p) }
+		}
 		return pane.Then(func() tea.Cmd {
 			m.input.holds--
 			cmds, held := []tea.Cmd{done()}, m.input.held
@@ -69,7 +73,12 @@ func (m *model) believeEscape() tea.Cmd {
 	return m.route(pressed)
 }
 
-func (m *model) route(msg tea.Msg) tea.Cmd {
+func (m *model) route(msg tea.Msg) (cmd tea.Cmd) {
+	m.confine(m.front(), func() { cmd = m.deliver(msg) })
+	return cmd
+}
+
+func (m *model) deliver(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.MouseMsg:
 		if pane.Clicked(msg) {

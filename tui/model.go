@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/acp/fault"
 	"battlelab/acp/session"
 	"battlelab/tui/approve"
 	"battlelab/tui/clipboard"
@@ -39,6 +40,8 @@ type model struct {
 	// blurred is set while the terminal says that another window has the focus.
 	blurred bool
 	zones   pane.Zones
+	// drawing is the pane that was last asked to draw.
+	drawing pane.Pane
 
 	notice      string
 	noticeStyle theme.Style
@@ -73,11 +76,14 @@ func newModel(ctx context.Context, options Options) *model {
 	return m
 }
 
-func (m *model) Init() tea.Cmd { return m.start }
+func (m *model) Init() tea.Cmd { return confined(m.start) }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	cmd := m.update(msg)
-	return m, tea.Batch(cmd, m.watch(), m.desk.Settle(m.blurred || m.page != pane.Page(m.desk)))
+	var cmd, watch, settle tea.Cmd
+	m.confine(nil, func() { cmd = m.update(msg) })
+	m.confine(m.front(), func() { watch = m.watch() })
+	m.confine(m.desk, func() { settle = m.desk.Settle(m.blurred || m.page != pane.Page(m.desk)) })
+	return m, confined(tea.Batch(cmd, watch, settle))
 }
 
 // watch tells each pane that may show a program whether it is on screen, and whether it has the focus.
@@ -95,6 +101,8 @@ func (m *model) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case pane.Then:
 		return msg()
+	case *fault.Panic:
+		m.Fail(m.sessions.Panicked(msg))
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 		m.desk.Resize(m.width)

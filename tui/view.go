@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"battlelab/acp/fault"
 	"battlelab/tui/desk"
 	"battlelab/tui/keys"
 	"battlelab/tui/pane"
@@ -21,7 +22,7 @@ const (
 )
 
 func (m *model) View() tea.View {
-	frame := m.draw()
+	frame := m.drawWhatWorks()
 	view := tea.NewView(strings.Join(frame.Lines, "\n"))
 	view.AltScreen, view.ReportFocus, view.MouseMode = true, true, tea.MouseModeCellMotion
 	if frame.Cursor != nil {
@@ -30,7 +31,20 @@ func (m *model) View() tea.View {
 	return view
 }
 
+// drawWhatWorks closes each pane that cannot be drawn. If that leaves nothing, it shows the reason alone.
+func (m *model) drawWhatWorks() (frame pane.Frame) {
+	for range len(m.dialogs) + 3 { // the dialogs, a page, the session on screen, and what is left
+		p := fault.Catch(func() { frame = m.draw() })
+		if p == nil {
+			return frame
+		}
+		m.blame(m.drawing, p)
+	}
+	return pane.Frame{Lines: text.Wrap(m.notice, m.width, theme.Bad)}.Sized(m.height)
+}
+
 func (m *model) draw() pane.Frame {
+	m.drawing = m.page
 	m.zones.Reset()
 	if m.width < minWidth || m.height < minHeight {
 		small := fmt.Sprintf("battlelab needs at least %dx%d.", minWidth, minHeight)
@@ -42,6 +56,7 @@ func (m *model) draw() pane.Frame {
 	m.zones.Add(0, len(frame.Lines), m.width, room, m.page.Update)
 	frame.Stack(m.page.View(m.width, room).Sized(room), "", 0)
 	for _, dialog := range m.dialogs {
+		m.drawing = dialog
 		frame = m.overlay(frame, dialog)
 	}
 	// A long notice covers what is above it, so that nothing moves.

@@ -13,24 +13,33 @@ import (
 
 const notConfirmed = "Typed, not confirmed: look at the pane before you send it again. The text is in the sent history."
 
-// send pastes the next message if the program can take it, and reports whether it tried.
-func (w *watcher) send() bool {
+// take opens a turn for the next message, if the program can take it.
+func (w *watcher) take() (q Queued, preface, conversation string, ok bool) {
 	s, l := w.session, w.link
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	i := s.due()
 	if i < 0 || l.ctx.Err() != nil || l.console.waiting(s.queue[i]) != "" {
-		s.mu.Unlock()
-		return false
+		return q, "", "", false
 	}
-	q := s.queue[i]
+	q = s.queue[i]
 	s.queue = slices.Delete(s.queue, i, i+1)
 	c := l.console
 	if c.briefedIn != "" && c.briefedIn != s.record.Conversation {
 		s.record.Briefed = false // the user has begun another conversation from inside
 	}
-	preface, conversation := s.preface(c.Preface, q.Message), s.record.Conversation
+	preface, conversation = s.preface(c.Preface, q.Message), s.record.Conversation
 	s.openConsoleTurn(l, q)
-	s.mu.Unlock()
+	return q, preface, conversation, true
+}
+
+// send pastes the next message if the program can take it, and reports whether it tried.
+func (w *watcher) send() bool {
+	s, c := w.session, w.link.console
+	q, preface, conversation, ok := w.take()
+	if !ok {
+		return false
+	}
 	s.edit(func() {})
 
 	err := w.paste(q, preface)

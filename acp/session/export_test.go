@@ -9,3 +9,6 @@ func (s *Session) Save() error { return s.save() }
 func (m *Manager) SetPatience(s *Session, patience time.Duration) {
 	s.edit(func() { m.Patience = patience })
 }
+
+// Spawn runs a change as one of the session's own goroutines would.
+func (s *Session) Spawn(change func()) { s.spawn(func() { s.edit(change) }) }

@@ -143,7 +143,7 @@ func (s *Session) reach(wanted func(transcript.Child) bool, act func(*Session)) 
 	for _, row := range s.tree.children() {
 		if row.Session != "" && row.Running() && wanted(row) {
 			if child := s.manager.opened(row.Session); child != nil {
-				go act(child)
+				child.spawn(func() { act(child) })
 			}
 		}
 	}

@@ -94,15 +94,13 @@ func (s *Session) Await(ctx context.Context, done func(Status) bool) (Status, er
 	}
 }
 
-// Running lists what ending the session's process would cut short. It reads the process table.
-func (s *Session) Running() (work []string) {
+// underWay is the work that the session itself knows of. Its link is nil if no conversation is open.
+func (s *Session) underWay() (l *link, helpers map[int]string, work []string) {
 	s.mu.Lock()
-	l := s.link
-	if l == nil || !l.ready {
-		s.mu.Unlock()
-		return nil
+	defer s.mu.Unlock()
+	if l = s.link; l == nil || !l.ready {
+		return nil, nil, nil
 	}
-	helpers := l.helpers
 	if s.turn != nil || l.settling != nil {
 		work = append(work, "the turn")
 	}
@@ -116,8 +114,15 @@ func (s *Session) Running() (work []string) {
 			work = append(work, "subagent: "+ChildName(child))
 		}
 	}
-	s.mu.Unlock()
+	return l, l.helpers, work
+}
 
+// Running lists what ending the session's process would cut short. It reads the process table.
+func (s *Session) Running() []string {
+	l, helpers, work := s.underWay()
+	if l == nil {
+		return nil
+	}
 	jobs, helper := l.trace.Jobs(), s.Status().Harness.Helper
 	for _, pid := range slices.Sorted(maps.Keys(jobs)) {
 		if _, early := helpers[pid]; !early && (helper == "" || !strings.Contains(jobs[pid], helper)) {

@@ -55,7 +55,11 @@ func (m *Manager) foreign(ctx context.Context, dir string, wanted func(harness.H
 	var all sync.WaitGroup
 	for i, h := range m.Catalog {
 		if wanted(h) {
-			all.Go(func() { lists[i], failures[i] = m.foreignOf(ctx, h, projectOf(dir)) })
+			all.Go(func() {
+				if err := m.confine(func() { lists[i], failures[i] = m.foreignOf(ctx, h, projectOf(dir)) }); err != nil {
+					failures[i] = err
+				}
+			})
 		}
 	}
 	all.Wait()

@@ -9,6 +9,7 @@ import (
 
 	"battlelab/acp/harness"
 	"battlelab/store/registry"
+	"battlelab/store/transcript"
 )
 
 // Fork has the harness copy the conversation, and returns the copy as a detached session with this one's
@@ -18,10 +19,13 @@ func (s *Session) Fork(ctx context.Context) (*Session, error) {
 	if err := s.reload(); err != nil {
 		return nil, err
 	}
-	s.mu.Lock()
-	status, found := s.status(), maps.Clone(s.veil.found)
-	entries, _ := s.root.Since(0)
-	s.mu.Unlock()
+	var status Status
+	var found uncovered
+	var entries []transcript.Entry
+	s.locked(func() {
+		status, found = s.status(), maps.Clone(s.veil.found)
+		entries, _ = s.root.Since(0)
+	})
 	switch {
 	case !status.Prompted:
 		return nil, errors.New("there is nothing to fork yet; send a message first")

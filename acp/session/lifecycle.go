@@ -55,24 +55,44 @@ func (s *Session) Stop() {
 func (s *Session) run(l *link) {
 	defer s.manager.running.Done()
 	defer l.stop(nil)
+	var err error
+	s.confine(func() { err = s.live(l) })
+	s.confine(func() { s.unlink(l, err) })
+}
+
+func (s *Session) live(l *link) error {
 	hold, err := s.manager.hold(s.id)
-	if err == nil {
+	if err != nil {
+		return err
+	}
+	defer hold.Close()
+	defer s.unequip()
+	if failure := s.manager.confine(func() {
 		s.edit(func() { l.hold, s.elsewhere, s.outside = hold, nil, false })
 		if err = s.open(l); err == nil && l.console != nil {
 			s.serveConsole(l)
 		} else if err == nil {
 			s.serve(l)
 		}
-		s.edit(func() { s.tree.endAll(time.Now()) })
-		_ = s.save() // a failure shows in the status
-		s.unequip()
-		hold.Close()
+	}); failure != nil {
+		err = failure
+		l.stop(failure)
+		s.abort(l)
+	}
+	s.edit(func() { s.tree.endAll(time.Now()) })
+	_ = s.save() // a failure shows in the status
+	return err
+}
+
+func (s *Session) unlink(l *link, err error) {
+	if failure, ok := errors.AsType[panicked](context.Cause(l.ctx)); ok {
+		err = failure
 	}
 	s.edit(func() {
+		s.link = nil
 		if err != nil {
 			s.problem = s.manager.scrub(err)
 		}
-		s.link = nil
 		s.dropSecrets()
 		// A stop pauses the queue, so whatever is due was sent after it.
 		if l.stopped() && (l.restart || s.due() >= 0) {
@@ -153,7 +173,7 @@ func (s *Session) open(l *link) error {
 		}
 		if l.wakes = h.Wakes; h.ReadsBelow() {
 			l.turnEnded = make(chan struct{}, 1)
-			s.manager.background(func() { s.followBelow(l) })
+			s.background(func() { s.followBelow(l) })
 		}
 	})
 	return nil
@@ -165,10 +185,15 @@ func (s *Session) launch(l *link, record registry.Session) harness.Launch {
 	canMask := launch.CanMask
 	launch.CanMask = func() bool { return canMask() && s.canMask() && s.manager.logs(record.Project) } // what cannot be masked is not logged
 	launch.Marker = harness.Marker{Session: s.id, Socket: s.manager.Socket}
-	launch.Started = func(trace process.Trace) { l.hold.Note(registry.Process(trace)) }
+	launch.Started = func(trace process.Trace) {
+		l.launched = trace
+		l.hold.Note(registry.Process(trace))
+	}
 	launch.Handle = func(child string, event transcript.Event) {
-		_ = s.manager.glanceAtSecrets() // a failure shows in SecretsProblem
-		s.edit(func() { s.handle(l, child, event) })
+		s.confine(func() {
+			_ = s.manager.glanceAtSecrets() // a failure shows in SecretsProblem
+			s.edit(func() { s.handle(l, child, event) })
+		})
 	}
 	return launch
 }
@@ -200,7 +225,7 @@ func (s *Session) openACP(l *link, h harness.Harness, launch harness.Launch, cho
 	s.edit(func() {
 		s.record.Conversation, s.record.CanFork, l.helpers = conn.Conversation(), conn.Agent.Forks, helpers
 	})
-	s.manager.background(func() {
+	s.background(func() {
 		if !launch.Ask && conn.AsksInEveryMode(l.ctx) {
 			s.edit(func() { l.asksAnyway = true })
 		}

@@ -54,6 +54,7 @@ type Manager struct {
 	secrets  *known.Secrets
 	history  history
 	masking  masking
+	panics   panicLog
 	owner    string
 	desk     struct {
 		sync.Mutex
@@ -169,7 +170,7 @@ func (m *Manager) Launch(spec Spec) (*Session, error) {
 		}
 	}
 	s := m.adopt(m.newSession(record))
-	m.background(s.chooseGlyph)
+	s.background(s.chooseGlyph)
 	s.Start(spec.Choices)
 	return s, nil
 }
@@ -189,7 +190,7 @@ func (m *Manager) Open(id string) (*Session, error) {
 	s.recallUnstored()
 	s = m.adopt(s)
 	s.meetParent()
-	m.background(s.recallBelow)
+	s.background(s.recallBelow)
 	return s, nil
 }
 
@@ -198,7 +199,7 @@ func (m *Manager) background(work func()) {
 	if m.admit() {
 		go func() {
 			defer m.running.Done()
-			work()
+			_ = m.confine(work) // it is logged, and nobody waits for this work
 		}()
 	}
 }

@@ -182,10 +182,11 @@ func (s *Session) mark(text string) (unmark func(), err error) {
 
 // keepMasked masks secrets for as long as the session is open.
 func (s *Session) keepMasked(found uncovered) {
-	s.mu.Lock()
-	maps.Copy(s.veil.found, found)
-	values := s.veil.found.values()
-	s.mu.Unlock()
+	var values []vault.Secret
+	s.locked(func() {
+		maps.Copy(s.veil.found, found)
+		values = s.veil.found.values()
+	})
 	if len(values) > 0 {
 		s.manager.secrets.Hold(s.id, values)
 		_ = s.manager.RefreshSecrets() // these values are known whatever else is not

@@ -49,7 +49,7 @@ func (s *Session) change(c change) {
 		return
 	}
 	if l.changes = append(l.changes, c); len(l.changes) == 1 {
-		go s.applyChange(l, c)
+		s.spawn(func() { s.applyChange(l, c) })
 	}
 }
 
@@ -62,7 +62,8 @@ func (s *Session) applyChange(l *link, c change) {
 			s.pauseQueue()
 		}
 		if l.changes = l.changes[1:]; len(l.changes) > 0 {
-			go s.applyChange(l, l.changes[0])
+			next := l.changes[0]
+			s.spawn(func() { s.applyChange(l, next) })
 		}
 	})
 }

@@ -92,7 +92,8 @@ func (s *Session) SendNow(id int) {
 		}
 		q.Paused, q.pressed, q.discards = false, s.blind(), s.status().HalfTyped
 		if s.status().Steers && s.turn.delivered {
-			go s.steer(s.link, q)
+			l := s.link
+			s.spawn(func() { s.steer(l, q) })
 			return
 		}
 		s.putFirst(q)

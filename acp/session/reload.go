@@ -29,18 +29,19 @@ func (s *Session) reload() error {
 	}
 	elsewhere := holders[record.ID]
 
-	s.mu.Lock()
-	if first {
-		s.id = record.ID
-	}
-	if s.record.Filing = record.Filing; record.Named {
-		s.record.Title = s.root.text(record.Title)
-	}
-	current := running || sv.behind || !first && record.Saves == sv.record.Saves && (elsewhere == nil) == (s.elsewhere == nil)
-	s.elsewhere = elsewhere
-	s.followDraft(draft)
-	s.manager.publish(s)
-	s.mu.Unlock()
+	var current bool
+	s.locked(func() {
+		if first {
+			s.id = record.ID
+		}
+		if s.record.Filing = record.Filing; record.Named {
+			s.record.Title = s.root.text(record.Title)
+		}
+		current = running || sv.behind || !first && record.Saves == sv.record.Saves && (elsewhere == nil) == (s.elsewhere == nil)
+		s.elsewhere = elsewhere
+		s.followDraft(draft)
+		s.manager.publish(s)
+	})
 	switch {
 	case !current:
 		return s.reread(record, queue)

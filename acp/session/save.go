@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"sync"
@@ -26,8 +27,9 @@ type saver struct {
 	ownDraft bool
 	// behind is set while a write of the transcript has failed.
 	behind bool
-	// scheduled is guarded by the session's lock.
+	// scheduled and retry are guarded by the session's lock.
 	scheduled bool
+	retry     *time.Timer
 }
 
 type storedText struct{ length, rewrites int }
@@ -54,19 +56,9 @@ func (s *Session) save() error {
 	unmaskable := s.manager.RefreshSecrets()
 	s.saver.Lock()
 	defer s.saver.Unlock()
-	s.mu.Lock()
-	s.saver.scheduled = false
-	writes := slices.Concat(s.transcriptWrites(), s.unsentWrites(), s.treeWrites())
-	s.mu.Unlock()
-
 	var err error
-	for _, write := range writes {
-		if err = ErrWithheld; unmaskable == nil {
-			err = write()
-		}
-		if err != nil {
-			break
-		}
+	if failure := s.manager.confine(func() { err = s.write(unmaskable == nil) }); failure != nil {
+		err = failure
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -74,7 +66,34 @@ func (s *Session) save() error {
 		s.unsaved, s.stored = err, stored
 		s.manager.publish(s)
 	}
+	if err != nil && !errors.Is(err, ErrWithheld) && s.saver.retry == nil {
+		s.saver.retry = time.AfterFunc(mendEvery, s.saveAgain)
+	}
 	return err
+}
+
+// saveAgain follows a failure, since nobody announces that a disk has room again.
+func (s *Session) saveAgain() {
+	s.locked(func() { s.saver.retry = nil })
+	s.background(func() { _ = s.save() }) // a failure shows in the status
+}
+
+// write needs the saver's lock.
+func (s *Session) write(maskable bool) error {
+	var writes []func() error
+	s.locked(func() {
+		s.saver.scheduled = false
+		writes = slices.Concat(s.transcriptWrites(), s.unsentWrites(), s.treeWrites())
+	})
+	for _, write := range writes {
+		if !maskable {
+			return ErrWithheld
+		}
+		if err := write(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // transcriptWrites is the write, if one is due, of the record and the entries. It needs both locks, and the write the saver's.

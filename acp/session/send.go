@@ -123,7 +123,8 @@ func (s *Session) advance() {
 	} else if i := s.due(); i >= 0 {
 		next := s.queue[i]
 		s.queue = slices.Delete(s.queue, i, i+1)
-		go s.deliver(l, s.beginTurn(l, next), next.Message)
+		t := s.beginTurn(l, next)
+		s.spawn(func() { s.deliver(l, t, next.Message) })
 	}
 }
 
@@ -170,7 +171,7 @@ func (s *Session) prepare(message Message, agent acp.Agent) (prompt acp.Prompt, 
 // countUse notes that a template was sent. A failure to count does not fail the send.
 func (m *Manager) countUse(message Message) {
 	if message.filled != nil {
-		m.running.Go(func() { _ = m.library.MarkSent(message.filled.Template) })
+		m.running.Go(func() { _ = m.confine(func() { _ = m.library.MarkSent(message.filled.Template) }) })
 	}
 }
 

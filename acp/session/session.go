@@ -58,6 +58,8 @@ type link struct {
 	console *console
 	trace   process.Trace
 	hold    *registry.Hold
+	// launched is the process from its first moment. Only the link's own goroutine touches it.
+	launched process.Trace
 	// helpers are the jobs that the harness had before it was given any work.
 	helpers map[int]string
 	// ready is set once the conversation is open and its options are in place.
@@ -102,12 +104,23 @@ func (s *Session) ID() string { return s.id }
 func (s *Session) edit(change func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	defer s.announce()
 	change()
 	s.yield()
 	s.advance()
 	s.tally.setWorking(s.state() == Working)
 	s.tellParent()
 	s.saveSoon()
+}
+
+// locked holds the session's lock in a way that a panic releases.
+func (s *Session) locked(work func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	work()
+}
+
+func (s *Session) announce() {
 	if s.watched != nil {
 		close(s.watched)
 		s.watched = nil

@@ -58,7 +58,9 @@ func (sub *Subscription) Next(ctx context.Context) ([]Update, error) {
 
 	updates := make([]Update, len(changed))
 	for i, s := range changed {
-		updates[i] = sub.update(s)
+		if err := sub.manager.confine(func() { updates[i] = sub.update(s) }); err != nil {
+			updates[i] = s.unreadable(err)
+		}
 	}
 	return updates, nil
 }
@@ -69,6 +71,18 @@ func (sub *Subscription) update(s *Session) Update {
 	update, key := Update{Session: s, Status: s.status()}, weak.Make(s)
 	update.Entries, sub.seen[key] = s.root.Since(sub.seen[key])
 	return update
+}
+
+// unreadable ends a session whose state cannot be told, and says so with what can.
+func (s *Session) unreadable(err error) Update {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.link != nil {
+		s.link.stop(err)
+	}
+	status := s.manager.describe(s.record)
+	status.State, status.Problem = Failed, err
+	return Update{Session: s, Status: status}
 }
 
 func (sub *Subscription) note(s *Session) {

@@ -24,13 +24,14 @@ func (w *watcher) nameAsker(sight harness.Sight) (again time.Duration) {
 		}
 	}
 	var id, name string
-	s.mu.Lock()
-	if found {
-		child.Title = firstLine(s.root.text(child.Title))
-		id, name = s.root.text(child.ID), ChildName(child)
-	}
-	news := id != c.asker || name != c.askerName
-	s.mu.Unlock()
+	var news bool
+	s.locked(func() {
+		if found {
+			child.Title = firstLine(s.root.text(child.Title))
+			id, name = s.root.text(child.ID), ChildName(child)
+		}
+		news = id != c.asker || name != c.askerName
+	})
 	if news {
 		s.edit(func() { c.asker, c.askerName = id, name })
 	}

@@ -11,12 +11,13 @@ import (
 // [transcript.ChildKind.Attached], and says what the row means for halting. While it runs, its NeedsYou makes the
 // session need the user. After a restart, a row that was running is Pending, and unless it is a session, in the phase "paused".
 func (s *Session) Attach(child transcript.Child) {
-	s.mu.Lock()
-	child.Title, child.Phase = firstLine(s.root.text(child.Title)), firstLine(s.root.text(child.Phase))
-	child.NeedsYou = child.NeedsYou && child.Running()
-	n := s.tree.byID[child.ID]
-	same := n != nil && n.Child == child
-	s.mu.Unlock()
+	var same bool
+	s.locked(func() {
+		child.Title, child.Phase = firstLine(s.root.text(child.Title)), firstLine(s.root.text(child.Phase))
+		child.NeedsYou = child.NeedsYou && child.Running()
+		n := s.tree.byID[child.ID]
+		same = n != nil && n.Child == child
+	})
 	if same {
 		return
 	}

@@ -65,7 +65,7 @@ func (s *Session) Cancel() {
 			return
 		}
 		if l.console != nil {
-			go l.console.Interrupt()
+			s.spawn(func() { l.console.Interrupt() })
 			return
 		}
 		if t == nil || t.delivered {
@@ -157,17 +157,16 @@ func (s *Session) stir(l *link) {
 	}
 	l.since = time.Now()
 	var timer *time.Timer
-	timer = time.AfterFunc(s.manager.Settle, func() {
-		s.edit(func() {
-			if l.settling != timer {
-				return
-			}
-			if l.stopSettling(); !l.active {
-				l.unreported = 0
-				s.root.closeMessage()
-			}
-		})
-	})
+	settled := func() {
+		if l.settling != timer {
+			return
+		}
+		if l.stopSettling(); !l.active {
+			l.unreported = 0
+			s.root.closeMessage()
+		}
+	}
+	timer = time.AfterFunc(s.manager.Settle, func() { s.confine(func() { s.edit(settled) }) })
 	l.settling = timer
 }
 

@@ -24,7 +24,7 @@ type Desk struct {
 	tabs    map[string]*tab.Tab
 	open    []string
 	current *tab.Tab
-	// dropped has the sessions that have no tab any more. The entries that they had are not sent again.
+	// dropped has the sessions whose tab is gone or blank. It is filled from the session when it is next needed.
 	dropped map[string]bool
 	// watched is the tab that was on screen after the last message.
 	watched *tab.Tab
@@ -44,7 +44,9 @@ type Desk struct {
 	foreign int
 	// tickAt is when the clocks are next redrawn, or zero.
 	tickAt time.Time
-	zones  pane.Zones
+	// superseded ends the wait for tickAt, when a sooner one takes its place.
+	superseded chan struct{}
+	zones      pane.Zones
 }
 
 // New returns an empty desk. New sessions start in dir unless another session suggests otherwise.
@@ -63,8 +65,8 @@ func (d *Desk) tabOf(s *session.Session) *tab.Tab {
 		d.tabs[s.ID()] = tab.New(d.Shared, s, s.Status())
 	}
 	if d.dropped[s.ID()] {
-		delete(d.dropped, s.ID())
 		d.tabs[s.ID()].Apply(session.Update{Session: s, Status: s.Status(), Entries: s.Entries()})
+		delete(d.dropped, s.ID())
 	}
 	return d.tabs[s.ID()]
 }

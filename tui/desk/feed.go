@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/acp/fault"
 	"battlelab/acp/session"
 	"battlelab/tui/pane"
 )
@@ -31,27 +32,38 @@ func (d *Desk) Start(ctx context.Context) tea.Cmd {
 func (d *Desk) apply(updates []session.Update) tea.Cmd {
 	var cmds []tea.Cmd
 	for _, update := range updates {
-		if now := update.Status; d.dropped[now.ID] && now.Archived {
-			d.rail.Set(now, false)
-			continue
-		}
-		t, now := d.tabOf(update.Session), update.Status
-		before, unseen := t.Status, t != d.current || d.hidden
-		t.Apply(update)
-		d.noteHandoff(now)
-		cmds = append(cmds, d.recoverAnswers(t))
-		// What a start replays is no news.
-		news := len(update.Entries) > 0 && (now.State == session.Working || now.LastTurn != before.LastTurn)
-		t.Unread = unseen && (t.Unread || news)
-		d.rail.Set(now, t.Unread)
-		if unseen {
-			cmds = append(cmds, d.alert(before, now))
-		}
-		if now.State.Live() || now.Archived {
-			d.wasLive = slices.DeleteFunc(d.wasLive, func(id string) bool { return id == now.ID })
+		if p := fault.Catch(func() { cmds = append(cmds, d.applyOne(update)) }); p != nil {
+			d.abandon(update.Session)
+			cmds = append(cmds, pane.Report(p))
 		}
 	}
 	return tea.Batch(cmds...)
+}
+
+func (d *Desk) applyOne(update session.Update) tea.Cmd {
+	now := update.Status
+	if t := d.tabs[now.ID]; d.dropped[now.ID] && (t != nil || now.Archived) {
+		if d.rail.Set(now, false); t != nil {
+			t.Status = now
+		}
+		return nil
+	}
+	t := d.tabOf(update.Session)
+	before, unseen := t.Status, t != d.current || d.hidden
+	t.Apply(update)
+	d.noteHandoff(now)
+	cmd := d.recoverAnswers(t)
+	// What a start replays is no news.
+	news := len(update.Entries) > 0 && (now.State == session.Working || now.LastTurn != before.LastTurn)
+	t.Unread = unseen && (t.Unread || news)
+	d.rail.Set(now, t.Unread)
+	if unseen {
+		cmd = tea.Batch(cmd, d.alert(before, now))
+	}
+	if now.State.Live() || now.Archived {
+		d.wasLive = slices.DeleteFunc(d.wasLive, func(id string) bool { return id == now.ID })
+	}
+	return cmd
 }
 
 func (d *Desk) list(listing session.Listing) tea.Cmd {
@@ -88,15 +100,24 @@ func (d *Desk) tick() tea.Cmd {
 	if wait <= 0 || !d.tickAt.IsZero() && d.tickAt.Before(at.Add(slack)) {
 		return nil
 	}
-	d.tickAt = at
-	return tea.Tick(wait, func(time.Time) tea.Msg {
+	if d.superseded != nil {
+		close(d.superseded)
+	}
+	superseded := make(chan struct{})
+	d.tickAt, d.superseded = at, superseded
+	return func() tea.Msg {
+		select {
+		case <-superseded:
+			return nil
+		case <-time.After(time.Until(at)):
+		}
 		return pane.Then(func() tea.Cmd {
 			if d.tickAt.Equal(at) {
 				d.tickAt = time.Time{}
 			}
 			return nil
 		})
-	})
+	}
 }
 
 // sooner is the shorter of two waits, where 0 is for ever.

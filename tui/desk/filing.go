@@ -80,23 +80,6 @@ func (d *Desk) toggleArchived(row *rail.Row) tea.Cmd {
 	return file()
 }
 
-// Archived drops the tab of a session that has been archived, so that its transcript and its screen leave memory.
-func (d *Desk) Archived(id string) tea.Cmd {
-	if t := d.tabs[id]; t != nil {
-		if t.KeepDraft(); t.Session.Status().Unsaved == nil {
-			d.rail.Set(t.Session.Status(), false)
-			d.dropTab(id)
-		}
-	}
-	return d.closeTab(id)
-}
-
-func (d *Desk) dropTab(id string) {
-	delete(d.tabs, id)
-	d.dropped[id] = true
-	d.rail.CloseTree(id)
-}
-
 func (d *Desk) fork(s *session.Session) tea.Cmd {
 	d.Host.Notify("Forking…")
 	return pane.Async(func() (*session.Session, error) { return s.Fork(context.Background()) }, pane.Checked(d.Host, func(forked *session.Session) tea.Cmd {

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+
+	"battlelab/acp/fault"
 )
 
 // StreamEvery spaces out the frames of a stream. Drawing costs far more than receiving, and keys do not wait for it.
@@ -24,7 +26,9 @@ func Follow[T any](ctx context.Context, host Host, every time.Duration, next fun
 			case ctx.Err() != nil:
 				return nil
 			case err == nil:
-				return tea.Batch(apply(batch), ask(every, ""))
+				var applied tea.Cmd
+				p := fault.Catch(func() { applied = apply(batch) })
+				return tea.Batch(applied, Report(p), ask(every, ""))
 			case err.Error() != shown:
 				host.Fail(err)
 			}

@@ -7,6 +7,7 @@ package pane
 import (
 	tea "charm.land/bubbletea/v2"
 
+	"battlelab/acp/fault"
 	"battlelab/tui/keys"
 )
 
@@ -46,12 +47,24 @@ type Host interface {
 // Then is a message that the event loop handles by calling it.
 type Then func() tea.Cmd
 
-// Async runs work off the event loop, then done on it.
+// Async runs work off the event loop, then done on it. A panic in work is its error.
 func Async[T any](work func() (T, error), done func(T, error) tea.Cmd) tea.Cmd {
 	return func() tea.Msg {
-		result, err := work()
+		var result T
+		var err error
+		if p := fault.Catch(func() { result, err = work() }); p != nil {
+			return Then(func() tea.Cmd { return tea.Batch(done(result, p), Report(p)) })
+		}
 		return Then(func() tea.Cmd { return done(result, err) })
 	}
+}
+
+// Report has the workbench log and show a panic that was caught. It is nil for nil.
+func Report(p *fault.Panic) tea.Cmd {
+	if p == nil {
+		return nil
+	}
+	return func() tea.Msg { return p }
 }
 
 // Dispatch gives a message to a pane: a key goes to its binding if it has one, and all else to Update.
