@@ -170,7 +170,7 @@ func (p *Page) reopen(m mission.Mission) tea.Cmd {
 }
 
 func (p *Page) remove(m mission.Mission) tea.Cmd {
-	gone := func(id string) (mission.Mission, error) { return mission.Mission{}, p.Missions.Delete(id) }
+	gone := func(id string) (mission.Mission, error) { return m, p.Missions.Delete(id) }
 	dialog.Ask(p.host, "Delete the mission?", p.line(m.Name())+"\n\nIts brief, plan and timeline are lost. Its sessions stay.",
 		dialog.Answer{Label: "Keep it"}, dialog.Answer{Label: "Delete it", Do: func() tea.Cmd { return p.do(gone, m) }})
 	return nil
