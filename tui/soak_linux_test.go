@@ -181,6 +181,10 @@ func (k *soak) step(random *rand.Rand) {
 // held is what the process holds at one moment.
 type held struct{ HeapKB, Goroutines, Descriptors, Children int }
 
+func (h held) within(most held) bool {
+	return h.HeapKB <= most.HeapKB && h.Goroutines <= most.Goroutines && h.Descriptors <= most.Descriptors && h.Children == most.Children
+}
+
 func holding() (h held) {
 	runtime.GC()
 	runtime.GC() // the second empties the pools
@@ -218,10 +222,14 @@ func TestSoakLeavesNothingBehindAndLosesNothing(t *testing.T) {
 		}
 	}
 	last := k.renewed()
-	t.Logf("at the end: %+v after %v", last, k.done)
 	// An archived session keeps its row in the rail. The rest allows for caches, timers and the registry's pool.
 	most := held{first.HeapKB + 4096 + 4*k.done["archive"], first.Goroutines + 5, first.Descriptors + 6, len(k.seats)}
-	if last.HeapKB > most.HeapKB || last.Goroutines > most.Goroutines || last.Descriptors > most.Descriptors || last.Children != most.Children {
+	// What is still under way on a busy machine gets time to end. A leak never does.
+	for deadline := time.Now().Add(10 * time.Second); !last.within(most) && time.Now().Before(deadline); {
+		last = holding()
+	}
+	t.Logf("at the end: %+v after %v", last, k.done)
+	if !last.within(most) {
 		profile := must(os.CreateTemp("", "soak-heap-*.pprof"))
 		k.check(pprof.WriteHeapProfile(profile))
 		k.check(profile.Close())

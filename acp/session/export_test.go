@@ -12,3 +12,12 @@ func (m *Manager) SetPatience(s *Session, patience time.Duration) {
 
 // Spawn runs a change as one of the session's own goroutines would.
 func (s *Session) Spawn(change func()) { s.spawn(func() { s.edit(change) }) }
+
+// BreakWatcher makes a terminal's watcher panic under the session's lock, once it has sent the first of two messages.
+func (s *Session) BreakWatcher() {
+	s.locked(func() {
+		s.queue = []Queued{s.number(Typed("first")), s.number(Typed("second"))}
+		s.queue[0].pressed = true
+		close(s.link.console.due)
+	})
+}

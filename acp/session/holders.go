@@ -20,7 +20,7 @@ func (m *Manager) hold(id string) (*registry.Hold, error) {
 		return nil, m.heldElsewhere(id)
 	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot write in %s: %w; check the folder's permissions and free space", m.Paths.Abbreviate(m.Paths.State), err)
 	}
 	for _, holder := range m.registry.Holders() {
 		if holder.Gone && holder.Session == id {

@@ -60,3 +60,12 @@ func TestAPanicInAStartLetsGoOfTheSession(t *testing.T) {
 	w.program.Accept().Open()
 	s.reaches(session.Idle)
 }
+
+func TestAPanicInAWatcherEndsItsProgramAndKeepsTheQueue(t *testing.T) {
+	s := inTerminal(t, "echo ready; exec /bin/sleep 600")
+	screen := s.reaches(session.Unknown).Screen
+	s.BreakWatcher()
+	s.fails("battlelab itself failed: send on closed channel")
+	equal(t, mock.Alive(screen.Trace().Pid), false)
+	contains(t, strings.Join(s.queue(), "\n"), "second (paused)")
+}

@@ -14,9 +14,12 @@ func Directory(path string) (string, error) {
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
-	if errors.Is(err, os.ErrNotExist) {
+	switch {
+	case errors.Is(err, os.ErrNotExist) && path == ".":
+		return "", errors.New("the current directory has been deleted; change to another one")
+	case errors.Is(err, os.ErrNotExist):
 		return "", fmt.Errorf("the directory %s does not exist", path)
-	} else if err != nil {
+	case err != nil:
 		return "", err
 	}
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {

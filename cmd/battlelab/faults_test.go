@@ -1,10 +1,12 @@
 package main
 
 import (
+	"database/sql"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"battlelab/acp/acptest/terminal"
 )
@@ -37,6 +39,43 @@ func TestADamagedRegistryIsNamedAndLeftAsItIs(t *testing.T) {
 	after, err := os.ReadFile(u.registryFile())
 	must(t, err)
 	want(t, "the file", string(after), damaged)
+}
+
+func (u *user) openRegistry() *sql.DB {
+	db, err := sql.Open("sqlite", "file:"+u.registryFile()+"?_txlock=immediate&_pragma=busy_timeout(10000)")
+	must(u.t, err)
+	u.t.Cleanup(func() { db.Close() })
+	return db
+}
+
+func TestALockedRegistryStopsNoKeysAndIsMadeUpFor(t *testing.T) {
+	u := newUser(t)
+	w, agent := u.openWorking()
+	lock, err := u.openRegistry().Begin()
+	must(t, err)
+	agent.Say(" Said while locked.")
+	agent.EndTurn("end_turn")
+	w.Type("my draft")
+	w.WaitFor("Said while locked.", "my draft")
+	wantIn(t, "the list", u.call(0, "session", "list").stdout, "Get to work")
+	w.WaitFor("not being stored", "SQLITE_BUSY")
+	must(t, lock.Rollback())
+	w.WaitGone("not being stored")
+	w.quit()
+	u.open("--continue").WaitFor("On it. Said while locked.", "my draft")
+}
+
+// What was stored before the clock was set back lies in the future.
+func TestAClockThatWentBackHidesNothing(t *testing.T) {
+	u := newUser(t).withScripted()
+	u.run(0, "--harness", "scripted", "Before the jump")
+	const year = 365 * 24 * time.Hour
+	_, err := u.openRegistry().Exec("UPDATE sessions SET created = created + ?1, active = active + ?1, stamp = stamp + ?2", year.Milliseconds(), year.Microseconds())
+	must(t, err)
+	w := u.open()
+	w.WaitFor("Before the jump", "now")
+	u.run(0, "--harness", "scripted", "After the jump")
+	w.WaitFor("Before the jump", "After the jump")
 }
 
 func TestADeletedProjectKeepsItsSessions(t *testing.T) {
