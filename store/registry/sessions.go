@@ -124,7 +124,15 @@ func (r *Registry) Sessions() ([]Session, error) { return r.sessions("ORDER BY s
 
 // Neighbours lists sessions of a workspace's harness that are not archived: its project's first, and the last active first.
 func (r *Registry) Neighbours(w Workspace, most int) ([]Session, error) {
-	return r.sessions("WHERE w.harness = ? AND NOT s.archived ORDER BY w.project = ? DESC, s.active DESC LIMIT ?", w.Harness, w.Project, most)
+	// Two walks down the index of activity stop early, where one ordering would sort every session.
+	const latest = `WHERE s.workspace IN (SELECT id FROM workspaces WHERE harness = ? AND (project = ?) = ?) AND NOT s.archived
+		ORDER BY s.active DESC LIMIT ?`
+	near, err := r.sessions(latest, w.Harness, w.Project, true, most)
+	if err != nil {
+		return nil, err
+	}
+	far, err := r.sessions(latest, w.Harness, w.Project, false, most-len(near))
+	return append(near, far...), err
 }
 
 // Children lists the sessions that were opened for one, the oldest first.
