@@ -65,6 +65,7 @@ func TestAPanicInAWatcherEndsItsProgramAndKeepsTheQueue(t *testing.T) {
 	s := inTerminal(t, "echo ready; exec /bin/sleep 600")
 	screen := s.reaches(session.Unknown).Screen
 	s.BreakWatcher()
+	mock.Eventually(t, "it has ended", func() bool { return !s.Status().State.Live() })
 	s.fails("battlelab itself failed: send on closed channel")
 	equal(t, mock.Alive(screen.Trace().Pid), false)
 	contains(t, strings.Join(s.queue(), "\n"), "second (paused)")
