@@ -34,8 +34,12 @@ tasks:
       - go tool -modfile=.tools/golangci-lint.mod golangci-lint run {{.CLI_ARGS}}
 
   bench:
-    desc: Run the benchmarks
-    cmd: go test -run '^$' -bench . -benchmem -p 1 {{.CLI_ARGS | default "./..."}}
+    desc: Measure the release binary against the speed targets, and print one table
+    cmd: go test -C cmd/battlelab/speed -bench '{{.CLI_ARGS | default "."}}' -benchtime 1x -timeout 30m
+
+  bench:packages:
+    desc: Run the benchmarks of the single packages
+    cmd: go test -run '^$' -bench . -benchmem -p 1 {{.CLI_ARGS | default "$(go list ./... | grep -v /speed)"}}
 
   docs:
     desc: Write the references of keys and commands, and the README's screenshot

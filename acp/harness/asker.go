@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"battlelab/store/lazy"
 	"battlelab/store/transcript"
 )
 
@@ -57,8 +58,8 @@ func (p Past) openCalls() (open []transcript.Tool) {
 
 var (
 	// Dialogs put the tool's name before a command. After it, Gemini's has a note and its place in the queue.
-	askedCommand = lazy(`^(?:Bash: |Shell )?(.*?)(?: \[(?:in|current working directory) .*)?(?: \d+ of \d+)?$`)
-	askedFile    = lazy(`^(?:[←→] )?(?:Edit|Write|WriteFile):? (?:Writing to )?(.+?)(?:: .*| \d+ (?:of |[-+] ).*)?$`)
+	askedCommand = lazy.Regexp(`^(?:Bash: |Shell )?(.*?)(?: \[(?:in|current working directory) .*)?(?: \d+ of \d+)?$`)
+	askedFile    = lazy.Regexp(`^(?:[←→] )?(?:Edit|Write|WriteFile):? (?:Writing to )?(.+?)(?:: .*| \d+ (?:of |[-+] ).*)?$`)
 )
 
 // asksFor reports whether the dialog is about a call. A command must be there whole, however it was wrapped.

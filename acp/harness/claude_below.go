@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"battlelab/acp"
+	"battlelab/store/lazy"
 	"battlelab/store/transcript"
 )
 
@@ -161,9 +162,9 @@ func (f *claudeFiles) journal(run *claudeFiled, line []byte) {
 }
 
 var (
-	claudeNotified = lazy(`(?s)^<task-notification>\s*<task-id>(.*?)</task-id>.*?<status>(\w+)</status>`)
+	claudeNotified = lazy.Regexp(`(?s)^<task-notification>\s*<task-id>(.*?)</task-id>.*?<status>(\w+)</status>`)
 	// An agent's log has only the words of a result.
-	claudeBackgrounded = lazy(`^Command [^\n]*?background[^\n]*?ID: (\w+)[^\n]*? written to: ([^\n]*?/tasks/\w+\.output)`)
+	claudeBackgrounded = lazy.Regexp(`^Command [^\n]*?background[^\n]*?ID: (\w+)[^\n]*? written to: ([^\n]*?/tasks/\w+\.output)`)
 )
 
 // record takes a line of an agent's log. The conversation's own is read as that of an agent with no id.

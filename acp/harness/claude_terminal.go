@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"battlelab/acp"
+	"battlelab/store/lazy"
 )
 
 var claudeUI = ui{
@@ -47,7 +48,7 @@ func claudeAdjust(_ *opening, p Paste) (Paste, error) {
 	return p, nil
 }
 
-var claudeOnlyShells = lazy(`^\d+ shells? still running$`)
+var claudeOnlyShells = lazy.Regexp(`^\d+ shells? still running$`)
 
 func claudeRead(s screen) Sight {
 	// It calls itself working for as long as a background shell runs, which may be for ever.

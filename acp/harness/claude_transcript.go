@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"battlelab/acp"
+	"battlelab/store/lazy"
 	"battlelab/store/transcript"
 )
 
@@ -109,8 +110,8 @@ func claudeText(content []claudeBlock) string {
 }
 
 var (
-	claudeWrapping = lazy(`<pasted_content id="[^"]*">\n?|\n?</pasted_content( id="[^"]*")?>|\[Image #\d+\] ?`)
-	claudeCommand  = lazy(`(?s)^\s*<command-(?:message>.*?<command-)?name>(.*?)</command-name>(?:.*<command-args>(.*)</command-args>)?`)
+	claudeWrapping = lazy.Regexp(`<pasted_content id="[^"]*">\n?|\n?</pasted_content( id="[^"]*")?>|\[Image #\d+\] ?`)
+	claudeCommand  = lazy.Regexp(`(?s)^\s*<command-(?:message>.*?<command-)?name>(.*?)</command-name>(?:.*<command-args>(.*)</command-args>)?`)
 )
 
 func claudeTyped(content []claudeBlock) string {

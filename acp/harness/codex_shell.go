@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"battlelab/acp"
+	"battlelab/store/lazy"
 	"battlelab/store/transcript"
 )
 
@@ -49,9 +50,9 @@ type codexShellRecord struct {
 }
 
 var (
-	codexCommand = lazy(`\bcmd"?\s*:\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`)")
-	codexYield   = lazy(`(?s)^Chunk ID.*?\nProcess running with session ID (\d+)\n.*?Output:\n(.*)`)
-	codexRunning = lazy(`^<command_sessions>running((?: \d+)+)`)
+	codexCommand = lazy.Regexp(`\bcmd"?\s*:\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`)")
+	codexYield   = lazy.Regexp(`(?s)^Chunk ID.*?\nProcess running with session ID (\d+)\n.*?Output:\n(.*)`)
+	codexRunning = lazy.Regexp(`^<command_sessions>running((?: \d+)+)`)
 )
 
 func (c *codexShells) note(line []byte) {

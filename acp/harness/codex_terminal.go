@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"battlelab/store/lazy"
 )
 
 var codexUI = ui{
@@ -59,7 +61,7 @@ func codexPastes(text string, images []string) []string {
 }
 
 // codexSparkles drift over the blanks around an empty prompt line.
-var codexSparkles = lazy(`\p{Braille}`)
+var codexSparkles = lazy.Regexp(`\p{Braille}`)
 
 func codexRead(s screen) Sight {
 	s.lines = slices.Clone(s.lines)
@@ -88,7 +90,7 @@ func codexPrompt(s screen) (found, typed bool) {
 	return s.promptAt(top, "›")
 }
 
-var codexTitleID = lazy(`[0-9a-f]{8}-[0-9a-f-]{20,}`)
+var codexTitleID = lazy.Regexp(`[0-9a-f]{8}-[0-9a-f-]{20,}`)
 
 // codexFollow completes the id, which the title cuts short, from the name of the conversation's lock.
 func codexFollow(o *opening, s screen, known string) string {

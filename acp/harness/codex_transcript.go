@@ -14,6 +14,7 @@ import (
 
 	"battlelab/acp"
 	"battlelab/acp/process"
+	"battlelab/store/lazy"
 	"battlelab/store/transcript"
 )
 
@@ -232,7 +233,7 @@ func (home codexHome) List(ctx context.Context, scope Scope) ([]Summary, error) 
 	})
 }
 
-var codexCwd = lazy(`"cwd":("(?:[^"\\]|\\.)*")`)
+var codexCwd = lazy.Regexp(`"cwd":("(?:[^"\\]|\\.)*")`)
 
 // codexDir spares us the long first line of every rollout, since they are filed by day and not by directory.
 func codexDir(path string) (string, bool) {

@@ -4,10 +4,12 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
+
+	"battlelab/store/lazy"
 )
 
 // dialogHint is how a dialog tells the user what to press.
-var dialogHint = lazy(`(?i)\benter\b.*\b(confirm|continue|select|esc)\b|^\s*[❯›>] \d\. `)
+var dialogHint = lazy.Regexp(`(?i)\benter\b.*\b(confirm|continue|select|esc)\b|^\s*[❯›>] \d\. `)
 
 // readReported reads a harness that reports its state with OSC 7501; find looks for its prompt line.
 // The report does not cover the menus that a user opens, so idle also takes a prompt line with the cursor in it.

@@ -11,6 +11,7 @@ import (
 
 	"battlelab/acp"
 	"battlelab/acp/process"
+	"battlelab/store/lazy"
 	"battlelab/store/transcript"
 )
 
@@ -181,7 +182,7 @@ func (c *geminiChat) fold(_ *story, line []byte) {
 	}
 }
 
-var geminiBackground = lazy(`^(?:Command moved to background \(PID: |Command is running in background\. PID: )(\d+)`)
+var geminiBackground = lazy.Regexp(`^(?:Command moved to background \(PID: |Command is running in background\. PID: )(\d+)`)
 
 func (c *geminiChat) note(call geminiCall, asked time.Time) {
 	if call.Name != geminiDelegates && call.Name != "run_shell_command" {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"battlelab/acp"
+	"battlelab/store/lazy"
 )
 
 // Gemini has no means to add instructions: GEMINI_SYSTEM_MD replaces its prompt, and GEMINI.md belongs to the user or the project.
@@ -30,7 +31,7 @@ var geminiOutfitter = outfitter{
 	homes: []string{"GEMINI_CLI_HOME"},
 }
 
-var commentLine = lazy(`(?m)^\s*//.*$`)
+var commentLine = lazy.Regexp(`(?m)^\s*//.*$`)
 
 // geminiTrusts follows Gemini's own rules, of which the longest that covers the directory holds.
 func geminiTrusts(env environ, dir string) bool {

@@ -9,14 +9,15 @@ import (
 	"time"
 
 	"battlelab/acp"
+	"battlelab/store/lazy"
 )
 
 // geminiLag is how far apart Gemini's screen and its files may be on a busy machine.
 const geminiLag = 10 * time.Second
 
 var (
-	geminiClear  = lazy(`^/(clear|new)\b`)
-	geminiBrowse = lazy(`^/(resume|chat)$`)
+	geminiClear  = lazy.Regexp(`^/(clear|new)\b`)
+	geminiBrowse = lazy.Regexp(`^/(resume|chat)$`)
 )
 
 // geminiFollow has nothing that ties a process to a conversation, so it goes by time:

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"battlelab/store/lazy"
 )
 
 // wordJoiner has no width, and is the one such character that neither Gemini nor Qwen trims away.
@@ -73,7 +75,7 @@ func geminiImage(folder, image string) (string, error) {
 	return filepath.Join(folder, name), root.WriteFile(name, data, 0o600)
 }
 
-var geminiMention = lazy(`\\?@[^\\\s,;!?()\[\]{}"'\x60]+`)
+var geminiMention = lazy.Regexp(`\\?@[^\\\s,;!?()\[\]{}"'\x60]+`)
 
 // escapeLooseMentions stops Gemini from replacing an @word, even in an address, with a file whose name merely
 // contains it. The model sees the backslash, so a word that names a file in full, or matches none, is left alone.

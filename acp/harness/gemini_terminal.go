@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
+	"battlelab/store/lazy"
 )
 
 var geminiUI = ui{
@@ -71,7 +73,7 @@ func geminiRead(s screen) Sight {
 const geminiPicker = "Chat Sessions ("
 
 // The mark is * in yolo mode and ! in shell mode.
-var geminiPromptLine = lazy(`^ ([>*!])(?: (.*))?$`)
+var geminiPromptLine = lazy.Regexp(`^ ([>*!])(?: (.*))?$`)
 
 func geminiPrompt(s screen) (found, typed bool) {
 	const start = 3

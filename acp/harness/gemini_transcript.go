@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"battlelab/acp"
+	"battlelab/store/lazy"
 	"battlelab/store/transcript"
 )
 
@@ -122,8 +123,8 @@ func (l *geminiLog) fold(s *story, line []byte) {
 }
 
 var (
-	geminiWrapping = lazy(`^<untrusted_context>\n|\n</untrusted_context>$`)
-	geminiReport   = lazy(`(?s)^Output: (?:\(empty\)|(.*?))(?:\nExit Code: (\d+))?\nProcess Group PGID: \d+$`)
+	geminiWrapping = lazy.Regexp(`^<untrusted_context>\n|\n</untrusted_context>$`)
+	geminiReport   = lazy.Regexp(`(?s)^Output: (?:\(empty\)|(.*?))(?:\nExit Code: (\d+))?\nProcess Group PGID: \d+$`)
 )
 
 func (l *geminiLog) call(s *story, call geminiCall) {

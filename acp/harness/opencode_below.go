@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"battlelab/store/lazy"
 	"battlelab/store/transcript"
 )
 
@@ -116,7 +117,7 @@ func (b *opencodeBelow) readTasks() error {
 }
 
 var (
-	opencodeReport = lazy(`^<task id="([^"]+)" state="(\w+)"`)
+	opencodeReport = lazy.Regexp(`^<task id="([^"]+)" state="(\w+)"`)
 	opencodeEnds   = map[string]transcript.Status{"completed": transcript.Completed, "error": transcript.Failed, "cancelled": transcript.Cancelled}
 )
 

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"battlelab/store/lazy"
 )
 
 var opencodeUI = ui{
@@ -63,7 +65,7 @@ type opencodeLog struct {
 }
 
 var (
-	opencodeLogLine = lazy(`^\S+ \S+ run=(\w+) message=(loading|created|loop) (?:path|id|session\.id)=(.*)`)
+	opencodeLogLine = lazy.Regexp(`^\S+ \S+ run=(\w+) message=(loading|created|loop) (?:path|id|session\.id)=(.*)`)
 )
 
 func (l *opencodeLog) conversation() string {
@@ -120,8 +122,8 @@ func opencodeRead(s screen) Sight {
 }
 
 var (
-	opencodeBusy = lazy(`^[⬝■]|^\[⋯\]|(^| )esc .* interrupt|esc interrupt`)
-	opencodeMenu = lazy(`\S {3,}esc\b`)
+	opencodeBusy = lazy.Regexp(`^[⬝■]|^\[⋯\]|(^| )esc .* interrupt|esc interrupt`)
+	opencodeMenu = lazy.Regexp(`\S {3,}esc\b`)
 )
 
 // opencodePrompt reports whether the cursor is in the box above an edge, and not in a menu drawn over it.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"battlelab/store/lazy"
 	"battlelab/store/transcript"
 )
 
@@ -72,7 +73,7 @@ func (s *story) say(kind transcript.Kind, text string) {
 }
 
 // untyped matches what harnesses say in the user's name.
-var untyped = lazy(`^\s*(<(system-reminder|task-notification|local-command-\w+|bash-(input|stdout|stderr)|` +
+var untyped = lazy.Regexp(`^\s*(<(system-reminder|task-notification|local-command-\w+|bash-(input|stdout|stderr)|` +
 	`session_context|state_snapshot|environment_context|user_instructions)>|\[Request interrupted by user|\[Function Response: )`)
 
 // prompt begins a turn, unless nobody typed the text.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"battlelab/acp"
+	"battlelab/store/lazy"
 	"battlelab/store/transcript"
 )
 
@@ -71,7 +72,7 @@ func qwenDialect(update acp.Update, event transcript.Event, emit func(transcript
 
 var (
 	qwenKinds        = map[string]transcript.ChildKind{"agent": transcript.ChildAgent, "shell": transcript.ChildShell}
-	qwenShellStarted = lazy(`^Background shell (bg_\w+) started`)
+	qwenShellStarted = lazy.Regexp(`^Background shell (bg_\w+) started`)
 )
 
 // qwenStarted is what a call's result says of the child that it started. The files have the rest.

@@ -11,10 +11,11 @@ import (
 	"golang.org/x/sys/unix"
 
 	"battlelab/acp"
+	"battlelab/store/lazy"
 )
 
 var qwenUI = ui{
-	open: qwenOpen, read: qwenRead, follow: qwenFollow, caret: &caret{lazy(`^[>*!]( |$)`), 2},
+	open: qwenOpen, read: qwenRead, follow: qwenFollow, caret: &caret{lazy.Regexp(`^[>*!]( |$)`), 2},
 	adjust: keepRunning, literal: unslashed, pastes: imagesApart,
 	settle: 50 * time.Millisecond,
 	clear:  clearLines + "\x7f", unstick: leaveShellMode,
@@ -22,7 +23,7 @@ var qwenUI = ui{
 }
 
 // qwenModelRoute is what the ACP route puts around a model's name, as in "$runtime|openai|NAME(openai)".
-var qwenModelRoute = lazy(`^\$runtime\|[^|]*\||\([\w-]+\)$`)
+var qwenModelRoute = lazy.Regexp(`^\$runtime\|[^|]*\||\([\w-]+\)$`)
 
 func qwenOpen(_ context.Context, o *opening) error {
 	if !slices.Contains([]string{"", "default", "plan", "auto-edit", "auto", "yolo"}, o.Mode) {
@@ -52,7 +53,7 @@ func qwenRead(s screen) Sight {
 	return Sight{State: ConsoleStarting}
 }
 
-var qwenChoice = lazy(`^\d+\. `)
+var qwenChoice = lazy.Regexp(`^\d+\. `)
 
 // qwenDialog also knows the shorter dialog of a subagent, which has its call between a heading and the question.
 func qwenDialog(s screen) Sight {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"battlelab/store/lazy"
 )
 
 // ErrNoTranscript means that a harness has no file for a conversation, or none that we can make sense of.
@@ -61,7 +63,7 @@ func (s Scope) Holds(dir string) bool {
 	})
 }
 
-var notInSlug = lazy(`[^a-zA-Z0-9]`)
+var notInSlug = lazy.Regexp(`[^a-zA-Z0-9]`)
 
 // slug is the name that Claude and Qwen give to a directory's folder. Claude ends a very long one with a hash.
 func slug(dir string) string {

@@ -17,6 +17,7 @@ import (
 
 	"battlelab/acp"
 	"battlelab/acp/process"
+	"battlelab/store/lazy"
 )
 
 // fold adds a line of a harness's log to a story.
@@ -159,7 +160,7 @@ func glob(root, pattern string) []string {
 	return found
 }
 
-var plainID = lazy(`^[\w-]+$`)
+var plainID = lazy.Regexp(`^[\w-]+$`)
 
 // find gives the file for a pattern in which ID stands for a conversation's id.
 func find(root, pattern, id string) (string, error) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"battlelab/acp/assist"
 	"battlelab/acp/session"
 	"battlelab/redact"
+	"battlelab/store/lazy"
 	"battlelab/store/registry"
 )
 
@@ -149,12 +149,12 @@ func offered(offers []offer, id string) *offer {
 	return nil
 }
 
-var idShape = regexp.MustCompile(`(?i)\b[a-z2-7]{12}\b`)
+var idShape = lazy.Regexp(`(?i)\b[a-z2-7]{12}\b`)
 
 // dropStrangers takes the ids of sessions that were not offered out of a text. A word such as "dependencies" has the
 // shape of an id, so one without a digit goes only if it is a stored session's, or the model cited it as one.
 func dropStrangers(text string, cited []citation, offers []offer, stored map[string]bool) string {
-	return idShape.ReplaceAllStringFunc(text, func(word string) string {
+	return idShape().ReplaceAllStringFunc(text, func(word string) string {
 		claimed := stored[strings.ToLower(word)] || slices.ContainsFunc(cited, func(c citation) bool { return strings.EqualFold(c.ID, word) })
 		madeUp := strings.ContainsAny(word, "234567") && !slices.ContainsFunc(offers, func(o offer) bool { return o.quotes(word) })
 		if offered(offers, word) == nil && (claimed || madeUp) {

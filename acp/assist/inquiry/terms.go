@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"battlelab/redact"
+	"battlelab/store/lazy"
 )
 
 // mostTerms bounds the searches for one question.
@@ -24,16 +25,16 @@ type topic struct {
 
 // periods count local days back from tomorrow. "Last week" is taken widely, as people mean two things by it.
 var periods = []struct {
-	words        *regexp.Regexp
+	words        func() *regexp.Regexp
 	since, until int
 }{
-	{regexp.MustCompile(`\b(today|this (morning|afternoon|evening))\b`), 1, 0},
-	{regexp.MustCompile(`\byesterday\b`), 2, 1},
-	{regexp.MustCompile(`\blast night\b`), 2, 0},
-	{regexp.MustCompile(`\b((this|past) week|recently|lately)\b`), 7, 0},
-	{regexp.MustCompile(`\blast week\b`), 14, 0},
-	{regexp.MustCompile(`\b(this|past) month\b`), 31, 0},
-	{regexp.MustCompile(`\blast month\b`), 62, 0},
+	{lazy.Regexp(`\b(today|this (morning|afternoon|evening))\b`), 1, 0},
+	{lazy.Regexp(`\byesterday\b`), 2, 1},
+	{lazy.Regexp(`\blast night\b`), 2, 0},
+	{lazy.Regexp(`\b((this|past) week|recently|lately)\b`), 7, 0},
+	{lazy.Regexp(`\blast week\b`), 14, 0},
+	{lazy.Regexp(`\b(this|past) month\b`), 31, 0},
+	{lazy.Regexp(`\blast month\b`), 62, 0},
 }
 
 // filler is the words that a question is made of, whatever it is about. Other languages' are so common that they weigh little.
@@ -48,11 +49,11 @@ var filler = strings.Fields(`a about after again ago all also am an and any anyt
 const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー`
 
 var (
-	unspacedRun = regexp.MustCompile(`[` + unspaced + `]+`)
+	unspacedRun = lazy.Regexp(`[` + unspaced + `]+`)
 	// A word keeps the marks inside a path, an identifier or a version.
-	wordShape = regexp.MustCompile(`[\pL\pN\pM]+(?:[-_./:'@]+[\pL\pN\pM]+)*(?:\+\+|#)?`)
+	wordShape = lazy.Regexp(`[\pL\pN\pM]+(?:[-_./:'@]+[\pL\pN\pM]+)*(?:\+\+|#)?`)
 	// unspacedFiller cuts a run at the words that only ask.
-	unspacedFiller = regexp.MustCompile(`为什么|什么时候|什么|怎么|哪个|哪里|会话|我们|[我的了吗呢是在]|ですか|ましたか|[のはをがにで]`)
+	unspacedFiller = lazy.Regexp(`为什么|什么时候|什么|怎么|哪个|哪里|会话|我们|[我的了吗呢是在]|ですか|ましたか|[のはをがにで]`)
 )
 
 func parse(question string, now time.Time) (t topic) {
@@ -60,8 +61,8 @@ func parse(question string, now time.Time) (t topic) {
 	year, month, day := now.Date()
 	since, until := 0, 1
 	for _, p := range periods {
-		if p.words.MatchString(question) {
-			since, until, question = max(since, p.since), min(until, p.until), p.words.ReplaceAllString(question, " ")
+		if p.words().MatchString(question) {
+			since, until, question = max(since, p.since), min(until, p.until), p.words().ReplaceAllString(question, " ")
 			t.since = time.Date(year, month, day+1-since, 0, 0, 0, 0, now.Location())
 			t.until = time.Date(year, month, day+1-until, 0, 0, 0, 0, now.Location())
 		}
@@ -71,13 +72,13 @@ func parse(question string, now time.Time) (t topic) {
 			t.terms = append(t.terms, term)
 		}
 	}
-	for _, word := range wordShape.FindAllString(unspacedRun.ReplaceAllString(question, " "), -1) {
+	for _, word := range wordShape().FindAllString(unspacedRun().ReplaceAllString(question, " "), -1) {
 		if word = strings.TrimSuffix(word, "'s"); utf8.RuneCountInString(word) > 1 && !slices.Contains(filler, word) {
 			add(stem(word))
 		}
 	}
 	// Text without spaces is searched for in pairs of characters.
-	for _, run := range unspacedRun.FindAllString(unspacedFiller.ReplaceAllString(question, " "), -1) {
+	for _, run := range unspacedRun().FindAllString(unspacedFiller().ReplaceAllString(question, " "), -1) {
 		characters := []rune(run)
 		for i := range max(len(characters)-1, 1) {
 			add(string(characters[i:min(i+2, len(characters))]))

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"battlelab/store/lazy"
 )
 
 // setting is one NAME=value of a .env file.
@@ -13,9 +15,9 @@ type setting struct {
 }
 
 var (
-	settingStart = lazy(`^(?:export\pZ+|export\t+)?([\pL\pN_.-]+)[\pZ\t]*=`)
-	commentStart = lazy(`[\pZ\t]#`)
-	windowsPath  = lazy(`^[A-Za-z]:\\[^\\]`)
+	settingStart = lazy.Regexp(`^(?:export\pZ+|export\t+)?([\pL\pN_.-]+)[\pZ\t]*=`)
+	commentStart = lazy.Regexp(`[\pZ\t]#`)
+	windowsPath  = lazy.Regexp(`^[A-Za-z]:\\[^\\]`)
 
 	escapes = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\"`, `"`, `\\`, `\`, `\$`, `$`)
 )

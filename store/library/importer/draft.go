@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"battlelab/store/lazy"
 	"battlelab/store/library"
 	"battlelab/store/transcript"
 )
@@ -88,7 +89,7 @@ func ParseDraft(t library.Template, text string) (library.Template, error) {
 	return t, nil
 }
 
-var yamlJargon = lazy(`^yaml: (?:unmarshal errors:\s*)?| (?:in type|into) \S*(?:importer|transcript)\.\w+`)
+var yamlJargon = lazy.Regexp(`^yaml: (?:unmarshal errors:\s*)?| (?:in type|into) \S*(?:importer|transcript)\.\w+`)
 
 func fieldsOf(drafts []draftField) []library.Field {
 	var fields []library.Field

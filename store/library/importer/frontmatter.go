@@ -7,13 +7,15 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"battlelab/store/lazy"
 )
 
 var (
 	// Front matter starts with a key, which tells it from a horizontal rule.
-	matterStart = lazy(`^\s*---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*(?:[\w-]+[ \t]*:|---)`)
-	matterEnd   = lazy(`(?m)^---[ \t]*(?:\n|\z)`)
-	matterKey   = lazy(`(?m)^([\w-]+)[ \t]*:`)
+	matterStart = lazy.Regexp(`^\s*---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*(?:[\w-]+[ \t]*:|---)`)
+	matterEnd   = lazy.Regexp(`(?m)^---[ \t]*(?:\n|\z)`)
+	matterKey   = lazy.Regexp(`(?m)^([\w-]+)[ \t]*:`)
 )
 
 // cutMatter splits a text after its front matter, if it has any. The matter keeps its opening
@@ -53,7 +55,7 @@ func decodeValue[T any](text string) (T, error) {
 	return entry.Value, err
 }
 
-var commentLine = lazy(`\n[ \t]*#.*`)
+var commentLine = lazy.Regexp(`\n[ \t]*#.*`)
 
 // line returns a value on one line. An unquoted one is taken as written, so that "Fix #12: it" is kept whole.
 func (m looseMatter) line(key string) string {

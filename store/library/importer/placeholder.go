@@ -10,6 +10,8 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
+
+	"battlelab/store/lazy"
 )
 
 const allArguments = "ARGUMENTS"
@@ -34,14 +36,14 @@ const (
 
 var (
 	// The first three forms are matched only to be passed over: $$, \$ and an amount.
-	dollarWord = lazy(`\$\$|\\\$|\$\d+[.,]\d|\$(?:ARGUMENTS\[(\d)\]|(\d)\b|([A-Za-z]\w*))`)
-	hintedName = lazy(`\b([A-Z][A-Z0-9_]*)=`)
+	dollarWord = lazy.Regexp(`\$\$|\\\$|\$\d+[.,]\d|\$(?:ARGUMENTS\[(\d)\]|(\d)\b|([A-Za-z]\w*))`)
+	hintedName = lazy.Regexp(`\b([A-Z][A-Z0-9_]*)=`)
 
-	priceBefore = lazy(`(?i)(?:\b(?:costs?|prices?d?|pays?|paid|charges?d?|spends?|spent|worth|budget|fee)\b[a-z: ]{0,16}|\bUS)$`)
-	priceAfter  = lazy(`(?i)^(?:(?:/| per | an? )(?:mo|month|year|yr|week|day|hour|user|seat|unit|item)\b| (?:million|billion|dollars?|USD)\b)`)
-	shellLine   = lazy(`^\s*(?:\$ |(?:echo|printf|sed|grep|cd|cp|mv|rm|local|export) |if \[|\w+=)`)
-	ownDollars  = lazy(`\b(?:[gm]?awk|sed|perl)\b[^']*'[^']*$`)
-	environment = lazy(`^(?:HOME|PATH|PWD|OLDPWD|SHELL|TMPDIR|EDITOR|TERM|IFS|RANDOM|(?:XDG|CODEX|CLAUDE)_\w+)$`)
+	priceBefore = lazy.Regexp(`(?i)(?:\b(?:costs?|prices?d?|pays?|paid|charges?d?|spends?|spent|worth|budget|fee)\b[a-z: ]{0,16}|\bUS)$`)
+	priceAfter  = lazy.Regexp(`(?i)^(?:(?:/| per | an? )(?:mo|month|year|yr|week|day|hour|user|seat|unit|item)\b| (?:million|billion|dollars?|USD)\b)`)
+	shellLine   = lazy.Regexp(`^\s*(?:\$ |(?:echo|printf|sed|grep|cd|cp|mv|rm|local|export) |if \[|\w+=)`)
+	ownDollars  = lazy.Regexp(`\b(?:[gm]?awk|sed|perl)\b[^']*'[^']*$`)
+	environment = lazy.Regexp(`^(?:HOME|PATH|PWD|OLDPWD|SHELL|TMPDIR|EDITOR|TERM|IFS|RANDOM|(?:XDG|CODEX|CLAUDE)_\w+)$`)
 )
 
 // findPlaceholders leaves out prices, and what belongs to a program such as awk.
@@ -110,7 +112,7 @@ type arguments struct {
 	first int
 }
 
-var hintedArgument = lazy(`\[([^\[\]]+)\]|<([^<>]+)>`)
+var hintedArgument = lazy.Regexp(`\[([^\[\]]+)\]|<([^<>]+)>`)
 
 func newArguments(body string, dialect Dialect, matter looseMatter) *arguments {
 	a := &arguments{
@@ -187,7 +189,7 @@ func namedArgument(word string) argument {
 	return argument{name: fieldName(word), label: word, fallback: fieldName("arg_" + word)}
 }
 
-var notInName = lazy(`[^a-z0-9]+`)
+var notInName = lazy.Regexp(`[^a-z0-9]+`)
 
 // fieldName may return "".
 func fieldName(label string) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"battlelab/store/lazy"
 	"battlelab/store/library"
 )
 
@@ -101,7 +102,7 @@ func (p *Prompt) declare(arg argument) string {
 	return name
 }
 
-var shellDirective = lazy("(?m)(?:^|\\s)!`[^`\n]+`|^```!")
+var shellDirective = lazy.Regexp("(?m)(?:^|\\s)!`[^`\n]+`|^```!")
 
 func (p *Prompt) noteLosses(matter looseMatter) {
 	read := []string{"name", "title", "description", "tags", "fields", "argument-hint", "arguments", "revision"}

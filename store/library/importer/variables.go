@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"battlelab/redact"
+	"battlelab/store/lazy"
 	"battlelab/store/library"
 	"battlelab/vault"
 )
@@ -42,7 +43,7 @@ func variableName(name string) string {
 	return strings.NewReplacer("-", "_", ".", "_").Replace(strings.ToLower(name))
 }
 
-var reference = lazy(`\$\{\w+|^\$[A-Z_]+\b`)
+var reference = lazy.Regexp(`\$\{\w+|^\$[A-Z_]+\b`)
 
 func (im Importer) planSetting(s setting, secret bool) Item {
 	edit := library.VariableEdit{Name: variableName(s.name), Kind: library.KindText, Value: &s.value}
