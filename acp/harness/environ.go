@@ -19,12 +19,15 @@ func (e environ) get(name string) string {
 	return ""
 }
 
+// gitPlaces are set under a git hook or alias. Inherited, they would send git in any directory, a worktree too, to that one repository.
+var gitPlaces = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}
+
 // environment is what the harness inherits: everything, so that its login works, except for what is
 // ours alone and what would make a harness believe that it runs inside another.
 func (h Harness) environment(inherited []string, ask bool) environ {
 	env := slices.DeleteFunc(slices.Clone(inherited), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
-		return strings.HasPrefix(name, "BATTLELAB_") || name == "AGENT_SESSIONS_TEMPLATE_SECRETS_KEY" ||
+		return strings.HasPrefix(name, "BATTLELAB_") || name == "AGENT_SESSIONS_TEMPLATE_SECRETS_KEY" || slices.Contains(gitPlaces, name) ||
 			slices.ContainsFunc(tested, func(other Harness) bool { return slices.Contains(other.nesting, name) })
 	})
 	env = append(env, h.Env...)

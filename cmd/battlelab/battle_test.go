@@ -91,6 +91,21 @@ func TestABattleFromATemplateNeedsYouAndOutlivesAKill(t *testing.T) {
 		"✓ done", "■ interrupted", "I heard Do this")
 }
 
+func TestQuittingWarnsOfABattlesCheck(t *testing.T) {
+	u := newUser(t).withScripted()
+	u.withShop()
+	u.configure("[loadout.second]", "harness = 'scripted'")
+	w := u.openSized(80, 24, "--harness", "scripted")
+	w.WaitFor("idle")
+	w.send("/battle go")
+	w.WaitFor("New battle")
+	w.Press("tab", "space", "down", "space", "tab")
+	w.send("exec /bin/sleep 600")
+	w.WaitFor("checking")
+	w.menu("q")
+	w.WaitFor("Quit?", "is checking")
+}
+
 func TestDemoShowsABattle(t *testing.T) {
 	u := newUser(t)
 	git, err := exec.LookPath("git")

@@ -110,7 +110,7 @@ func (d *Desk) Quit() tea.Cmd {
 				losses = append(losses, s.Status().Name()+": "+strings.Join(work, "; "))
 			}
 		}
-		return losses, nil
+		return append(losses, d.Crew.Battles.Unfinished()...), nil
 	}
 	return pane.Fetch(d.Host, survey, func(losses []string) tea.Cmd {
 		if len(losses) == 0 {

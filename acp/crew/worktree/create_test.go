@@ -18,7 +18,7 @@ func TestAWorktreeHasItsBranchSubdirectoryFilesAndSetUp(t *testing.T) {
 	r.sh(other, "git init -q")
 	r.sessions.Env = append(r.sessions.Env, "GIT_DIR="+other+"/.git", "GIT_WORK_TREE="+other, "GIT_INDEX_FILE="+other+"/index")
 	r.sh(r.dir, "echo mine >sub/b; echo local >sub/x.local")
-	w, err := worktree.Create(t.Context(), r.sessions, r.dir+"/sub", worktree.Options{Name: "--Fix $(it)", Setup: "cp .env made", Copy: []string{".env*", "sub", "absent"}})
+	w, err := worktree.Create(t.Context(), r.sessions, r.dir+"/sub", worktree.Options{Name: "--Fix $(it)", Setup: `[ "$(git rev-parse --show-toplevel)" = "$(pwd -P)" ] && cp .env made`, Copy: []string{".env*", "sub", "absent"}})
 	r.must(err)
 	r.want(r.sh(w.Dir, "git branch --show-current; git rev-parse --show-prefix; cat b x.local ../made"), "battlelab/fix-it-"+w.ID+"\nsub/\nb\nlocal\nKEY=1")
 	project, _ := session.ProjectOf(w.Dir)
