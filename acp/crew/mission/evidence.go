@@ -36,7 +36,7 @@ type exhibit struct {
 func (j judge) evidence(ctx context.Context, source digest.Source, before worktree.Mark) []exhibit {
 	all := slices.Concat(j.files(ctx, source, before), outputs(source))
 	for i := range all {
-		all[i].Number, all[i].Source = i+1, digest.Line(digest.Safe(source.Redactor, all[i].Source), 300)
+		all[i].Number, all[i].Source = i+1, digest.Line(source.Safe(all[i].Source), 300)
 	}
 	return all
 }
@@ -53,12 +53,12 @@ func outputs(source digest.Source) (found []exhibit) {
 		if tool == nil || strings.TrimSpace(entry.Text) == "" || !slices.Contains([]string{"execute", "read", "search", "fetch"}, tool.Kind) {
 			continue
 		}
-		e := exhibit{Source: "the output of " + cmp.Or(tool.Command, tool.Title), Text: digest.End(digest.Safe(source.Redactor, entry.Text), exhibitRoom)}
+		e := exhibit{Source: "the output of " + cmp.Or(tool.Command, tool.Title), Text: digest.End(source.Safe(entry.Text), exhibitRoom)}
 		if tool.Status == transcript.Failed {
 			e.Source = "as it failed, " + e.Source
 		}
 		if tool.Kind == "execute" {
-			e.dictated = digest.Mask(source.Redactor, tool.Command+"\n"+tool.Title+"\n"+tool.Input)
+			e.dictated = source.Mask(tool.Command+"\n"+tool.Title+"\n"+tool.Input)
 		}
 		found, room = append(found, e), room-len(e.Text)
 	}
@@ -74,7 +74,7 @@ func (j judge) files(ctx context.Context, source digest.Source, before worktree.
 		if room <= 0 || slices.Contains(shown, path) || strings.HasPrefix(filepath.Base(path), ".env") {
 			return
 		}
-		if text := digest.Start(digest.Safe(source.Redactor, read()), exhibitRoom); strings.TrimSpace(text) != "" {
+		if text := digest.Start(source.Safe(read()), exhibitRoom); strings.TrimSpace(text) != "" {
 			found, shown, room = append(found, exhibit{Source: what + path, Text: text}), append(shown, path), room-len(text)
 		}
 	}
@@ -82,7 +82,7 @@ func (j judge) files(ctx context.Context, source digest.Source, before worktree.
 	for _, file := range changes {
 		add("the diff of ", file.Path, func() string {
 			patch, _ := worktree.Patch(ctx, j.sessions, dir, file)
-			return udiff.Unified("before", "after", digest.Safe(source.Redactor, patch.Old), digest.Safe(source.Redactor, patch.New))
+			return udiff.Unified("before", "after", source.Safe(patch.Old), source.Safe(patch.New))
 		})
 	}
 	for _, entry := range slices.Backward(source.Entries) {

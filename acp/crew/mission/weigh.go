@@ -57,7 +57,7 @@ func (j judge) weigh(ctx context.Context, objectives []*Objective, source digest
 		return slices.Repeat([]Finding{{Result: Unchecked, Reason: "No file has changed, and no tool has printed anything."}}, len(objectives)), nil
 	}
 	for i, o := range objectives {
-		asked.Objectives = append(asked.Objectives, numbered{i + 1, digest.Safe(source.Redactor, o.Text)})
+		asked.Objectives = append(asked.Objectives, numbered{i + 1, source.Safe(o.Text)})
 	}
 	reply, err := assist.Ask[struct{ Rulings []ruling }](ctx, j.assistant, judgePrompt, asked)
 	findings := make([]Finding, len(objectives))
