@@ -100,6 +100,7 @@ func (w *watcher) unattended(sight harness.Sight) (again time.Duration) {
 		l.stop(w.failure)
 	}
 	switch {
+	case w.failure != nil: // the program is leaving, and its screen with it
 	case sight.State == harness.ConsoleStarting || sight.State == harness.ConsoleUnknown && s.Status().Waiting != "":
 		if time.Since(w.began) > s.manager.Patience {
 			giveUp("did not become ready")

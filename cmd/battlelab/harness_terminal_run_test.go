@@ -28,3 +28,11 @@ func TestHarnessRunsInItsOwnUIWithoutAScreen(t *testing.T) {
 		l.wantNoProcess()
 	})
 }
+
+func TestARunThatMeetsADialogShowsIt(t *testing.T) {
+	u := userOf(t, rig.New(t, "claude", rig.Defaults))
+	untrusted := t.TempDir()
+	failure := u.call(1, "run", "--harness", "claude", "--terminal", "--dir", untrusted, "hello").stderr
+	wantIn(t, "the failure", failure, "only you can answer")
+	wantIn(t, "the screen in it", failure, "trust")
+}

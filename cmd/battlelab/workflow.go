@@ -31,7 +31,12 @@ What it asks is rejected unless --allow is given.`,
 		f.driving(&cobra.Command{Use: "retry RUN MEMBER", Short: "Try one failed member again, and go on", Args: cobra.ExactArgs(2)}, planRest),
 		&cobra.Command{
 			Use: "cancel RUN", Short: "Cancel a paused or failed run", Args: cobra.ExactArgs(1),
-			RunE: onRuns(func(_ *sessionConsole, runs *workflow.Runs, args []string) error { return runs.Cancel(args[0]) }),
+			RunE: onRuns(func(c *sessionConsole, runs *workflow.Runs, args []string) error {
+				if c.caller.Session != "" {
+					return errors.New("only the user cancels a run; ask them to")
+				}
+				return runs.Cancel(args[0])
+			}),
 		},
 	)
 }
