@@ -58,7 +58,7 @@ func outputs(source digest.Source) (found []exhibit) {
 			e.Source = "as it failed, " + e.Source
 		}
 		if tool.Kind == "execute" {
-			e.dictated = source.Mask(tool.Command+"\n"+tool.Title+"\n"+tool.Input)
+			e.dictated = source.Mask(tool.Command + "\n" + tool.Title + "\n" + tool.Input)
 		}
 		found, room = append(found, e), room-len(e.Text)
 	}
