@@ -139,9 +139,16 @@ func (r *Registry) use(work func(*sql.DB) error) error {
 	if err == nil {
 		err = work(db)
 	}
-	const corrupt, notADatabase = 11, 26 // SQLite's result codes
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok && (failure.Code()&0xff == corrupt || failure.Code() == notADatabase) {
-		return fmt.Errorf("%s is damaged (%w); quit battlelab and move the file away, then import your conversations again", r.path(), err)
+	const busy, readOnly, ioError, corrupt, full, cannotOpen, notADatabase = 5, 8, 10, 11, 13, 14, 26 // SQLite's result codes
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		switch failure.Code() & 0xff {
+		case corrupt, notADatabase:
+			return fmt.Errorf("%s is damaged (%w); quit battlelab and move the file away, then import your conversations again", r.path(), err)
+		case busy:
+			return fmt.Errorf("%s is locked by another program (%w); close that, or resume a suspended battlelab", r.path(), err)
+		case readOnly, ioError, full, cannotOpen:
+			return fmt.Errorf("%s cannot be written (%w); check the folder's permissions and free space", r.path(), err)
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.path(), err)
