@@ -46,7 +46,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func demoModel(t *testing.T) *model {
+func demoModel(t testing.TB) *model {
 	for _, name := range []string{"PATH", "EDITOR", "VISUAL"} {
 		t.Setenv(name, "") // no clipboard or editor of this machine's is run
 	}
