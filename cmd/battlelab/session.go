@@ -44,7 +44,12 @@ func (c *console) withSessions(action func(*sessionConsole) error) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, sessions.Close()) }()
+	defer func() {
+		// A registry that has failed the action fails the last save in the same words.
+		if closing := sessions.Close(); closing != nil && !strings.Contains(fmt.Sprint(err), closing.Error()) {
+			err = errors.Join(err, closing)
+		}
+	}()
 	if err := unmaskable(sessions.SecretsProblem()); err != nil {
 		return err
 	}

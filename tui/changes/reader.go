@@ -35,8 +35,8 @@ type reader struct {
 	patch   *diff.Patch
 	failure error
 	scroll  tab.Scroll
-	// lines is the patch as painted for width.
-	lines []string
+	// rows is the patch as fitted to width.
+	rows  diff.Rows
 	width int
 }
 
@@ -86,20 +86,27 @@ func (r *reader) Update(msg tea.Msg) tea.Cmd {
 }
 
 func (r *reader) View(width, height int) pane.Frame {
-	if r.width != width {
-		r.lines, r.width = r.paint(width), width
+	notes := r.notes(width)
+	var window []string
+	if r.patch != nil && r.patch.Text != "" {
+		if r.width != width {
+			r.rows, r.width = r.patch.Fit(width), width
+		}
+		if from, to := r.scroll.Range(r.rows.Len(), height-2-len(notes)); from < to {
+			window = r.rows.Slice(from, to)
+		}
 	}
-	window := r.scroll.Window(r.lines, height-2)
 	place := fmt.Sprintf("file %d of %d", r.shown+1, len(r.files))
 	if !r.scroll.AtEnd() {
 		place += theme.Dot + "more below"
 	}
 	frame := pane.Frame{Lines: []string{row(r.files[r.shown], width), text.Rule("", theme.Dim.Render(place), width, theme.Dim)}}
-	frame.Add(window...)
+	frame.Add(append(notes, window...)...)
 	return frame.Sized(height)
 }
 
-func (r *reader) paint(width int) (lines []string) {
+// notes says what the lines of a diff do not.
+func (r *reader) notes(width int) (lines []string) {
 	file := r.files[r.shown]
 	switch {
 	case r.patch == nil:
@@ -112,5 +119,5 @@ func (r *reader) paint(width int) (lines []string) {
 	if r.patch.Text == "" || file.Note != "" {
 		lines = append(lines, text.Wrap(cmp.Or(file.Note, "No line differs."), width, theme.Dim)...)
 	}
-	return append(lines, diff.Paint(r.patch.Text, width)...)
+	return lines
 }

@@ -21,10 +21,16 @@ type Scroll struct{ top, last, page int }
 
 // Window returns the lines that are in view.
 func (s *Scroll) Window(lines []string, height int) []string {
-	s.page = min(max(height, 0), len(lines))
-	s.last = len(lines) - s.page
+	from, to := s.Range(len(lines), height)
+	return lines[from:to:to]
+}
+
+// Range is [Scroll.Window] for lines that are drawn only when they are in view.
+func (s *Scroll) Range(lines, height int) (from, to int) {
+	s.page = min(max(height, 0), lines)
+	s.last = lines - s.page
 	s.by(0)
-	return lines[s.top:][:s.page:s.page]
+	return s.top, s.top + s.page
 }
 
 func (s *Scroll) by(lines int) { s.top = max(min(s.top+lines, s.last), 0) }
