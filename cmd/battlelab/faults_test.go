@@ -33,6 +33,7 @@ func TestADamagedRegistryIsNamedAndLeftAsItIs(t *testing.T) {
 	damaged := strings.Repeat("not a database ", 1000)
 	u.write(u.registryFile(), damaged)
 	wantIn(t, "the error", u.call(1, "session", "list").stderr, u.registryFile(), "damaged")
+	want(t, "the times that a run says it", strings.Count(u.call(1, "run", "--harness", "scripted", "hi").stderr, "damaged"), 1)
 	w := u.open()
 	w.WaitFor("damaged")
 	w.quit()

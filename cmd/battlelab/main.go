@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -67,7 +69,9 @@ func main() {
 	if err == nil {
 		return
 	}
-	fmt.Fprintln(os.Stderr, "battlelab:", redact.Clean(err.Error()))
+	// A registry that fails one save fails the next in the same words.
+	lines := slices.Compact(strings.Split(redact.Clean(err.Error()), "\n"))
+	fmt.Fprintln(os.Stderr, "battlelab:", strings.Join(lines, "\n"))
 	if _, failed := errors.AsType[failure](err); failed {
 		os.Exit(1)
 	}

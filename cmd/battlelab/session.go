@@ -44,12 +44,7 @@ func (c *console) withSessions(action func(*sessionConsole) error) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() {
-		// A registry that has failed the action fails the last save in the same words.
-		if closing := sessions.Close(); closing != nil && !strings.Contains(fmt.Sprint(err), closing.Error()) {
-			err = errors.Join(err, closing)
-		}
-	}()
+	defer func() { err = errors.Join(err, sessions.Close()) }()
 	if err := unmaskable(sessions.SecretsProblem()); err != nil {
 		return err
 	}
