@@ -66,9 +66,11 @@ func (p *progress) tick(ctx context.Context) tea.Cmd {
 		time.Sleep(pane.StreamEvery)
 		select {
 		case <-ctx.Done():
-			return nil
 		case <-p.reported:
 		case <-time.After(time.Second - time.Since(p.began)%time.Second):
+		}
+		if ctx.Err() != nil {
+			return nil
 		}
 		return pane.Then(func() tea.Cmd { return p.tick(ctx) })
 	}
