@@ -16,6 +16,7 @@ func (u *user) as(agent *mock.Agent) *user {
 
 func (w window) review(texts ...string) {
 	w.t.Helper()
+	w.WaitGone("Refuse") // the last request's sheet may still be drawn, and be what needs the user
 	w.WaitFor("1 needs you", "an agent asks")
 	w.menu("v")
 	w.WaitFor(append(texts, "Refuse", "Allow once")...)
