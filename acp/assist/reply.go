@@ -37,9 +37,10 @@ func objectIn[T any](reply string, mask func(string) string) (last T, err error)
 }
 
 // excerpt is the start of a text that is masked already, on one line.
-func excerpt(text string) string {
-	return Shorten(strings.Join(strings.Fields(text), " "), 200)
-}
+func excerpt(text string) string { return Shorten(OneLine(text), 200) }
+
+// OneLine makes each run of white space a single space.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // Shorten cuts a text to a number of characters, marking the cut. Mask it first.
 func Shorten(text string, most int) string {

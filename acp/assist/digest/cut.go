@@ -53,9 +53,7 @@ func End(text string, most int) string {
 }
 
 // Line puts a masked text on one line of at most so many characters.
-func Line(text string, most int) string { return assist.Shorten(oneLine(text), most) }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+func Line(text string, most int) string { return assist.Shorten(assist.OneLine(text), most) }
 
 // Lines is [Line] for a list, without its blank items and at most count long.
 func Lines(texts []string, count, most int) (lines []string) {

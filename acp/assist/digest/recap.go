@@ -40,7 +40,7 @@ func recap(ctx context.Context, a *assist.Assistant, source Source, last Note) (
 }
 
 func misquotes(line string, turns []Turn) bool {
-	plain := func(text string) string { return strings.ToLower(oneLine(text)) }
+	plain := func(text string) string { return strings.ToLower(assist.OneLine(text)) }
 	for _, match := range quotation().FindAllStringSubmatch(line, -1) {
 		quoted := strings.TrimRight(plain(strings.Join(match[1:], "")), ".,")
 		if !slices.ContainsFunc(turns, func(turn Turn) bool { return strings.Contains(plain(turn.Text), quoted) }) {

@@ -63,7 +63,7 @@ func (s Source) standing() standing {
 	}
 	for _, entry := range slices.Backward(s.Entries) {
 		if entry.End != nil {
-			now.Ending = Start(oneLine(string(entry.End.Reason)+" "+s.safe(entry.Text, false)), ofDetail)
+			now.Ending = Start(assist.OneLine(string(entry.End.Reason)+" "+s.safe(entry.Text, false)), ofDetail)
 		}
 		if entry.End != nil || entry.Kind == transcript.KindUser {
 			break

@@ -109,7 +109,7 @@ func Ask(ctx context.Context, a *assist.Assistant, question string, filter regis
 		return Answer{}, err
 	}
 	tidy := func(text string, most int) string {
-		return assist.Shorten(oneLine(dropStrangers(text, said.Sessions, offers, s.stored)), most)
+		return assist.Shorten(assist.OneLine(dropStrangers(text, said.Sessions, offers, s.stored)), most)
 	}
 	if answer.Text = tidy(said.Answer, longestAnswer); answer.Text == "" {
 		return Answer{}, errors.New("the model gave no answer; ask again")
@@ -129,7 +129,7 @@ func check(sessions *session.Manager, question string) (string, error) {
 		return "", fmt.Errorf("nothing was sent, as the secrets to mask cannot be read: %w", err)
 	}
 	masked := sessions.Redactor.Text(question)
-	switch question = oneLine(masked); {
+	switch question = assist.OneLine(masked); {
 	case question == "":
 		return "", errors.New("the question is empty; type one first")
 	case utf8.RuneCountInString(question) > longestQuestion:
@@ -139,8 +139,6 @@ func check(sessions *session.Manager, question string) (string, error) {
 	}
 	return question, nil
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func offered(offers []offer, id string) *offer {
 	if i := slices.IndexFunc(offers, func(o offer) bool { return strings.EqualFold(o.ID, strings.TrimSpace(id)) }); i >= 0 {

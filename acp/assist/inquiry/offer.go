@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"battlelab/acp/assist"
 	"battlelab/acp/assist/digest"
 	"battlelab/acp/session"
 	"battlelab/redact"
@@ -123,7 +124,7 @@ func counterpart(said []transcript.Entry, i int) int {
 
 // excerpt cuts out the surroundings of the rarest term in a message, at spaces where there are any.
 func (s *search) excerpt(e transcript.Entry, told redact.Told) excerpt {
-	text := oneLine(told.Mask(s.sessions.Redactor.Text(e.Text)))
+	text := assist.OneLine(told.Mask(s.sessions.Redactor.Text(e.Text)))
 	characters, lower := []rune(text), strings.ToLower(text)
 	at, length := 0, 0
 	for _, t := range s.terms {
